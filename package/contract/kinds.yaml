@@ -22,11 +22,15 @@ API.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference sourceApiId: id of API.apimanagement.azure.upbound.io
+  reference versionSetId: id of APIVersionSet.apimanagement.azure.upbound.io
 APIAccess.applications.azuread.upbound.io:
   ID */apiAccess/*: accepted
   external name: the whole ID
   reference apiClientId: client_id of Application.applications.azuread.upbound.io
   reference applicationId: external-name of Application.applications.azuread.upbound.io
+  reference roleIds: field-path of Application.applications.azuread.upbound.io
+  reference scopeIds: field-path of Application.applications.azuread.upbound.io
 APIConnection.web.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -43,7 +47,15 @@ APIOperation.apimanagement.azure.upbound.io:
   external name: operation_id
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
   reference apiName: external-name of API.apimanagement.azure.upbound.io
+  reference request.header.schemaId: external-name of APISchema.apimanagement.azure.upbound.io
+  reference request.queryParameter.schemaId: external-name of APISchema.apimanagement.azure.upbound.io
+  reference request.representation.formParameter.schemaId: external-name of APISchema.apimanagement.azure.upbound.io
+  reference request.representation.schemaId: external-name of APISchema.apimanagement.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference response.header.schemaId: external-name of APISchema.apimanagement.azure.upbound.io
+  reference response.representation.formParameter.schemaId: external-name of APISchema.apimanagement.azure.upbound.io
+  reference response.representation.schemaId: external-name of APISchema.apimanagement.azure.upbound.io
+  reference templateParameter.schemaId: external-name of APISchema.apimanagement.azure.upbound.io
 APIOperationPolicy.apimanagement.azure.upbound.io:
   external name: not used
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
@@ -110,9 +122,12 @@ AccessPackageResourcePackageAssociation.identitygovernance.azuread.upbound.io:
   reference catalogResourceAssociationId: external-name of AccessPackageResourceCatalogAssociation.identitygovernance.azuread.upbound.io
 AccessPolicy.conditionalaccess.azuread.upbound.io:
   external name: the whole ID
+  reference grantControls.authenticationStrengthPolicyId: id of AuthenticationStrengthPolicy.policies.azuread.upbound.io
 AccessPolicy.keyvault.azure.upbound.io:
   external name: object_id/application_id
+  reference applicationId: client_id of Application.applications.azuread.upbound.io
   reference keyVaultId: id of Vault.keyvault.azure.upbound.io
+  reference objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
 Account.automation.azure.upbound.io:
   external name: name
   reference encryption.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
@@ -123,14 +138,17 @@ Account.batch.azure.upbound.io:
   external name: name
   reference encryption.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference keyVaultReference.id: id of Vault.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountNodeIdentity: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 Account.cognitiveservices.azure.upbound.io:
   external name: name
   reference customQuestionAnsweringSearchServiceId: id of Service.search.azure.upbound.io
+  reference customerManagedKey.identityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference customerManagedKey.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference metricsAdvisorAadClientId: client_id of Application.applications.azuread.upbound.io
   reference networkAcls.virtualNetworkRules.subnetId: id of Subnet.network.azure.upbound.io
   reference networkInjection.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -139,13 +157,17 @@ Account.cognitiveservices.azure.upbound.io:
 Account.cosmosdb.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference keyVaultKeyId: versionless_id of Key.keyvault.azure.upbound.io
+  reference networkAclBypassIds: id of any kind
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference restore.sourceCosmosdbAccountId: id of Account.cosmosdb.azure.upbound.io
+  reference virtualNetworkRule.id: id of Subnet.network.azure.upbound.io
 Account.datashare.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Account.graphservices.azure.upbound.io:
   external name: name
+  reference applicationId: client_id of Application.applications.azuread.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Account.maps.azure.upbound.io:
   external name: name
@@ -166,6 +188,7 @@ Account.storage.azure.upbound.io:
   reference customerManagedKey.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference customerManagedKey.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference networkRules.privateLinkAccess.endpointResourceId: id of any kind
   reference networkRules.virtualNetworkSubnetIds: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Account.videoindexer.azure.upbound.io:
@@ -193,10 +216,12 @@ AccountCustomerManagedKey.cognitiveservices.azure.upbound.io:
   ID *: accepted
   external name: the whole ID
   reference cognitiveAccountId: id of Account.cognitiveservices.azure.upbound.io
+  reference identityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultKeyId: id of Key.keyvault.azure.upbound.io
 AccountCustomerManagedKey.storage.azure.upbound.io:
   ID *: accepted
   external name: the whole ID
+  reference federatedIdentityClientId: client_id of Application.applications.azuread.upbound.io
   reference keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference storageAccountId: id of Account.storage.azure.upbound.io
   reference userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
@@ -205,7 +230,9 @@ AccountEncryption.netapp.azure.upbound.io:
   external name: the whole ID
   reference crossTenantKeyVaultResourceId: id of Vault.keyvault.azure.upbound.io
   reference encryptionKey: versionless_id of Key.keyvault.azure.upbound.io
+  reference federatedClientId: client_id of Application.applications.azuread.upbound.io
   reference netappAccountId: id of Account.netapp.azure.upbound.io
+  reference systemAssignedIdentityPrincipalId: principal_id of Account.netapp.azure.upbound.io
   reference userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 AccountLocalUser.storage.azure.upbound.io:
   external name: name
@@ -214,6 +241,7 @@ AccountLocalUser.storage.azure.upbound.io:
 AccountNetworkRules.storage.azure.upbound.io:
   ID *: accepted
   external name: the whole ID
+  reference privateLinkAccess.endpointResourceId: id of any kind
   reference storageAccountId: id of Account.storage.azure.upbound.io
   reference virtualNetworkSubnetIds: id of Subnet.network.azure.upbound.io
 AccountProject.cognitiveservices.azure.upbound.io:
@@ -312,6 +340,7 @@ AppRole.applications.azuread.upbound.io:
   reference applicationId: external-name of Application.applications.azuread.upbound.io
 AppServiceCertificate.web.azure.upbound.io:
   external name: name
+  reference appServicePlanId: id of ServicePlan.web.azure.upbound.io
   reference keyVaultId: id of Vault.keyvault.azure.upbound.io
   reference keyVaultSecretId: versionless_secret_id of Certificate.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -326,6 +355,10 @@ AppServiceCertificateOrder.certificateregistration.azure.upbound.io:
 AppServiceConnection.servicelinker.azure.upbound.io:
   external name: name
   reference appServiceId: id of LinuxWebApp.web.azure.upbound.io
+  reference authentication.clientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference authentication.principalId: principal_id of Principal.serviceprincipals.azuread.upbound.io
+  reference authentication.subscriptionId: subscription_id of Subscription.azure.upbound.io
+  reference secretStore.keyVaultId: id of Vault.keyvault.azure.upbound.io
   reference targetResourceId: id of SQLDatabase.cosmosdb.azure.upbound.io
 AppServiceCustomHostNameBinding.web.azure.upbound.io:
   external name: hostname
@@ -387,6 +420,8 @@ Appliance.resourceconnector.azure.upbound.io:
 Application.applications.azuread.upbound.io:
   external name: the whole ID
   reference api.knownClientApplications: client_id of Application.applications.azuread.upbound.io
+  reference requiredResourceAccess.resourceAccess.id: field-path of Application.applications.azuread.upbound.io
+  reference requiredResourceAccess.resourceAppId: client_id of Application.applications.azuread.upbound.io
 Application.batch.azure.upbound.io:
   external name: name
   reference accountName: external-name of Account.batch.azure.upbound.io
@@ -436,6 +471,7 @@ ApplicationInsightsWorkbook.insights.azure.upbound.io:
   external name: the whole ID
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference storageContainerId: id of Container.storage.azure.upbound.io
 ApplicationInsightsWorkbookTemplate.insights.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Insights/workbookTemplates/*: accepted
   external name: the whole ID
@@ -469,9 +505,12 @@ ArcKubernetesClusterExtension.kubernetes.azure.upbound.io:
   reference clusterId: id of ArcKubernetesCluster.kubernetes.azure.upbound.io
 ArcKubernetesFluxConfiguration.kubernetes.azure.upbound.io:
   external name: name
+  reference blobStorage.containerId: url of Container.storage.azure.upbound.io
+  reference blobStorage.servicePrincipal.clientId: client_id of Application.applications.azuread.upbound.io
   reference clusterId: id of ArcKubernetesCluster.kubernetes.azure.upbound.io
 ArcKubernetesProvisionedCluster.kubernetes.azure.upbound.io:
   external name: name
+  reference azureActiveDirectory.adminGroupObjectIds: principal_id of Group.groups.azuread.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 ArcMachineAutomanageConfigurationAssignment.automanage.azure.upbound.io:
   ID */providers/Microsoft.AutoManage/configurationProfileAssignments/default: accepted
@@ -524,13 +563,16 @@ AutonomousDatabaseCloneFromBackup.oracle.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference sourceAutonomousDatabaseId: id of AutonomousDatabase.oracle.azure.upbound.io
   reference subnetId: id of Subnet.network.azure.upbound.io
+  reference virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
 AutonomousDatabaseCloneFromDatabase.oracle.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference sourceAutonomousDatabaseId: id of AutonomousDatabase.oracle.azure.upbound.io
   reference subnetId: id of Subnet.network.azure.upbound.io
+  reference virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
 AvailabilitySet.compute.azure.upbound.io:
   external name: name
+  reference proximityPlacementGroupId: id of ProximityPlacementGroup.compute.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 AvailabilitySet.scvmm.azure.upbound.io:
   external name: name
@@ -571,6 +613,7 @@ BackupInstanceDisk.dataprotection.azure.upbound.io:
   reference backupPolicyId: id of BackupPolicyDisk.dataprotection.azure.upbound.io
   reference diskId: id of ManagedDisk.compute.azure.upbound.io
   reference snapshotResourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference snapshotSubscriptionId: subscription_id of Subscription.azure.upbound.io
   reference vaultId: id of BackupVault.dataprotection.azure.upbound.io
 BackupInstanceKubernetesCluster.dataprotection.azure.upbound.io:
   external name: name
@@ -718,6 +761,8 @@ BotChannelWebChat.botservice.azure.upbound.io:
 BotChannelsRegistration.botservice.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.BotService/botServices/*: accepted
   external name: the whole ID
+  reference developerAppInsightsApplicationId: app_id of ApplicationInsights.insights.azure.upbound.io
+  reference microsoftAppId: client_id of Application.applications.azuread.upbound.io
   reference microsoftAppUserAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 BotConnection.botservice.azure.upbound.io:
@@ -726,10 +771,14 @@ BotConnection.botservice.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 BotServiceAzureBot.botservice.azure.upbound.io:
   external name: name
+  reference developerAppInsightsApplicationId: app_id of ApplicationInsights.insights.azure.upbound.io
+  reference microsoftAppId: client_id of Application.applications.azuread.upbound.io
   reference microsoftAppMsiId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 BotWebApp.botservice.azure.upbound.io:
   external name: name
+  reference developerAppInsightsApplicationId: app_id of ApplicationInsights.insights.azure.upbound.io
+  reference microsoftAppId: client_id of Application.applications.azuread.upbound.io
   reference microsoftAppUserAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 BudgetManagementGroup.consumption.azure.upbound.io:
@@ -790,6 +839,7 @@ Center.devcenter.azure.upbound.io:
 Certificate.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
+  reference keyVaultIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultSecretId: secret_id of Certificate.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Certificate.applications.azuread.upbound.io:
@@ -847,6 +897,7 @@ Cluster.avs.azure.upbound.io:
 Cluster.azurestackhci.azure.upbound.io:
   external name: name
   reference automanageConfigurationId: id of Configuration.automanage.azure.upbound.io
+  reference clientId: client_id of Application.applications.azuread.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Cluster.eventhub.azure.upbound.io:
   external name: name
@@ -855,6 +906,8 @@ Cluster.kusto.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference virtualNetworkConfiguration.dataManagementPublicIpId: id of PublicIP.network.azure.upbound.io
+  reference virtualNetworkConfiguration.enginePublicIpId: id of PublicIP.network.azure.upbound.io
   reference virtualNetworkConfiguration.subnetId: id of Subnet.network.azure.upbound.io
 Cluster.redhatopenshift.azure.upbound.io:
   external name: name
@@ -864,10 +917,13 @@ Cluster.redhatopenshift.azure.upbound.io:
   reference platformWorkloadIdentityProfile.platformWorkloadIdentity.identityId: id
     of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference servicePrincipal.clientId: client_id of Application.applications.azuread.upbound.io
   reference workerProfile.diskEncryptionSetId: id of DiskEncryptionSet.compute.azure.upbound.io
   reference workerProfile.subnetId: id of Subnet.network.azure.upbound.io
 Cluster.servicefabric.azure.upbound.io:
   external name: name
+  reference azureActiveDirectory.clientApplicationId: client_id of Application.applications.azuread.upbound.io
+  reference azureActiveDirectory.clusterApplicationId: client_id of Application.applications.azuread.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Cluster.streamanalytics.azure.upbound.io:
   external name: name
@@ -878,6 +934,7 @@ ClusterCustomerManagedKey.kusto.azure.upbound.io:
   reference clusterId: id of Cluster.kusto.azure.upbound.io
   reference keyName: name of Key.keyvault.azure.upbound.io
   reference keyVaultId: id of Vault.keyvault.azure.upbound.io
+  reference managedHsmKeyId: versioned_id of ManagedHardwareSecurityModuleKey.keyvault.azure.upbound.io
   reference userIdentity: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 ClusterManagedPrivateEndpoint.kusto.azure.upbound.io:
   external name: name
@@ -888,6 +945,7 @@ ClusterManagedPrivateEndpoint.kusto.azure.upbound.io:
 ClusterPrincipalAssignment.kusto.azure.upbound.io:
   external name: name
   reference clusterName: external-name of Cluster.kusto.azure.upbound.io
+  reference principalId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 CollectorPolicy.networkfunction.azure.upbound.io:
   external name: name
@@ -901,6 +959,7 @@ ComputeCluster.machinelearningservices.azure.upbound.io:
   reference subnetResourceId: id of Subnet.network.azure.upbound.io
 ComputeInstance.machinelearningservices.azure.upbound.io:
   external name: name
+  reference assignToUser.objectId: principal_id of User.users.azuread.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference machineLearningWorkspaceId: id of Workspace.machinelearningservices.azure.upbound.io
   reference subnetResourceId: id of Subnet.network.azure.upbound.io
@@ -927,10 +986,12 @@ ConnectionCertificate.automation.azure.upbound.io:
   reference automationAccountName: external-name of Account.automation.azure.upbound.io
   reference automationCertificateName: external-name of Certificate.automation.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 ConnectionClassicCertificate.automation.azure.upbound.io:
   external name: name
   reference automationAccountName: external-name of Account.automation.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 ConnectionMonitor.network.azure.upbound.io:
   external name: name
   reference endpoint.filter.item.address: id of VirtualMachine.compute.azure.upbound.io
@@ -939,8 +1000,10 @@ ConnectionMonitor.network.azure.upbound.io:
   reference outputWorkspaceResourceIds: id of Workspace.operationalinsights.azure.upbound.io
 ConnectionServicePrincipal.automation.azure.upbound.io:
   external name: name
+  reference applicationId: client_id of Application.applications.azuread.upbound.io
   reference automationAccountName: external-name of Account.automation.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 ConnectionType.automation.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Automation/automationAccounts/*/connectionTypes/*: accepted
   external name: the whole ID
@@ -961,6 +1024,8 @@ ContainerApp.containerapp.azure.upbound.io:
   reference containerAppEnvironmentId: id of Environment.containerapp.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference secret.identity: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference secret.keyVaultSecretId: versionless_id of Secret.keyvault.azure.upbound.io
   reference template.customScaleRule.identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 ContainerConnectedRegistry.containerregistry.azure.upbound.io:
   external name: name
@@ -970,6 +1035,7 @@ ContainerConnectedRegistry.containerregistry.azure.upbound.io:
   reference syncTokenId: id of Token.containerregistry.azure.upbound.io
 ContainerGroup.containerinstance.azure.upbound.io:
   external name: name
+  reference diagnostics.logAnalytics.workspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference imageRegistryCredential.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultKeyId: id of Key.keyvault.azure.upbound.io
@@ -985,6 +1051,7 @@ ContainerJob.containerapp.azure.upbound.io:
   reference eventTriggerConfig.scale.rules.identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference secret.identity: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference secret.keyVaultSecretId: id of Secret.keyvault.azure.upbound.io
 CosmosDBCluster.dbforpostgresql.azure.upbound.io:
   external name: name
@@ -1011,6 +1078,7 @@ CostAnomalyAlert.costmanagement.azure.upbound.io:
   external name: name
 CostManagementScheduledAction.costmanagement.azure.upbound.io:
   external name: name
+  reference viewId: id of SubscriptionCostManagementView.costmanagement.azure.upbound.io
 Credential.automation.azure.upbound.io:
   external name: name
   reference automationAccountName: external-name of Account.automation.azure.upbound.io
@@ -1018,6 +1086,7 @@ Credential.automation.azure.upbound.io:
 CredentialServicePrincipal.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
+  reference servicePrincipalId: client_id of Application.applications.azuread.upbound.io
   reference servicePrincipalKey.linkedServiceName: external-name of LinkedServiceKeyVault.datafactory.azure.upbound.io
   reference servicePrincipalKey.secretName: name of Secret.keyvault.azure.upbound.io
 CredentialSet.containerregistry.azure.upbound.io:
@@ -1039,7 +1108,15 @@ CustomDomain.apimanagement.azure.upbound.io:
   external name: not used
   reference apiManagementId: id of Management.apimanagement.azure.upbound.io
   reference developerPortal.keyVaultCertificateId: versionless_secret_id of Certificate.keyvault.azure.upbound.io
+  reference developerPortal.sslKeyvaultIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference gateway.keyVaultCertificateId: versionless_secret_id of Certificate.keyvault.azure.upbound.io
+  reference gateway.sslKeyvaultIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference management.keyVaultCertificateId: versionless_secret_id of Certificate.keyvault.azure.upbound.io
+  reference management.sslKeyvaultIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference portal.keyVaultCertificateId: versionless_secret_id of Certificate.keyvault.azure.upbound.io
+  reference portal.sslKeyvaultIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference scm.keyVaultCertificateId: versionless_secret_id of Certificate.keyvault.azure.upbound.io
+  reference scm.sslKeyvaultIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
 CustomDomain.containerapp.azure.upbound.io:
   external name: name
   reference containerAppEnvironmentCertificateId: id of EnvironmentCertificate.containerapp.azure.upbound.io
@@ -1067,11 +1144,13 @@ DDoSProtectionPlan.network.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 DNSAAAARecord.network.azure.upbound.io:
   external name: name
+  reference records: ip_address of PublicIP.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference targetResourceId: id of PublicIP.network.azure.upbound.io
   reference zoneName: external-name of DNSZone.network.azure.upbound.io
 DNSARecord.network.azure.upbound.io:
   external name: name
+  reference records: ip_address of PublicIP.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference targetResourceId: id of PublicIP.network.azure.upbound.io
   reference zoneName: external-name of DNSZone.network.azure.upbound.io
@@ -1081,6 +1160,7 @@ DNSCAARecord.network.azure.upbound.io:
   reference zoneName: external-name of DNSZone.network.azure.upbound.io
 DNSCNAMERecord.network.azure.upbound.io:
   external name: name
+  reference record: fqdn of PublicIP.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference targetResourceId: id of DNSCNAMERecord.network.azure.upbound.io
   reference zoneName: external-name of DNSZone.network.azure.upbound.io
@@ -1090,6 +1170,7 @@ DNSMXRecord.network.azure.upbound.io:
   reference zoneName: external-name of DNSZone.network.azure.upbound.io
 DNSNSRecord.network.azure.upbound.io:
   external name: name
+  reference records: field-path of DNSZone.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference zoneName: external-name of DNSZone.network.azure.upbound.io
 DNSPTRRecord.network.azure.upbound.io:
@@ -1119,10 +1200,12 @@ DataFlow.datafactory.azure.upbound.io:
 DataLakeGen2FileSystem.storage.azure.upbound.io:
   external name: name
   external name of the earlier form: accepted
+  reference ace.id: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccountId: id of Account.storage.azure.upbound.io
 DataLakeGen2Path.storage.azure.upbound.io:
   ID https://*.dfs.*/*/*: accepted
   external name: the whole ID
+  reference ace.id: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference filesystemName: external-name of DataLakeGen2FileSystem.storage.azure.upbound.io
   reference storageAccountId: id of Account.storage.azure.upbound.io
 DataSetAzureBlob.datafactory.azure.upbound.io:
@@ -1143,6 +1226,7 @@ DataSetBlobStorage.datashare.azure.upbound.io:
   reference dataShareId: id of DataShare.datashare.azure.upbound.io
   reference storageAccount.name: external-name of Account.storage.azure.upbound.io
   reference storageAccount.resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference storageAccount.subscriptionId: subscription_id of Subscription.azure.upbound.io
 DataSetCosmosDBSQLAPI.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
@@ -1211,6 +1295,7 @@ DatabasePrincipalAssignment.kusto.azure.upbound.io:
   external name: name
   reference clusterName: external-name of Cluster.kusto.azure.upbound.io
   reference databaseName: external-name of Database.kusto.azure.upbound.io
+  reference principalId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 DatastoreBlobStorage.machinelearningservices.azure.upbound.io:
   external name: name
@@ -1218,6 +1303,7 @@ DatastoreBlobStorage.machinelearningservices.azure.upbound.io:
   reference workspaceId: id of Workspace.machinelearningservices.azure.upbound.io
 DatastoreDataLakeGen2.machinelearningservices.azure.upbound.io:
   external name: name
+  reference clientId: client_id of Application.applications.azuread.upbound.io
   reference storageContainerId: id of Container.storage.azure.upbound.io
   reference workspaceId: id of Workspace.machinelearningservices.azure.upbound.io
 DatastoreFileShare.machinelearningservices.azure.upbound.io:
@@ -1240,6 +1326,7 @@ Deployment.cognitiveservices.azure.upbound.io:
   reference cognitiveAccountId: id of Account.cognitiveservices.azure.upbound.io
 Deployment.nginx.azure.upbound.io:
   external name: name
+  reference frontendPrivate.subnetId: id of Subnet.network.azure.upbound.io
   reference frontendPublic.ipAddress: id of PublicIP.network.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference networkInterface.subnetId: id of Subnet.network.azure.upbound.io
@@ -1266,6 +1353,7 @@ DiskAccess.compute.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 DiskEncryptionSet.compute.azure.upbound.io:
   external name: name
+  reference federatedClientId: client_id of Application.applications.azuread.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -1352,6 +1440,8 @@ EnvironmentCustomDomain.containerapp.azure.upbound.io:
 EnvironmentDaprComponent.containerapp.azure.upbound.io:
   external name: name
   reference containerAppEnvironmentId: id of Environment.containerapp.azure.upbound.io
+  reference secret.identity: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference secret.keyVaultSecretId: versionless_id of Secret.keyvault.azure.upbound.io
 EnvironmentManagedCertificate.containerapp.azure.upbound.io:
   external name: name
   reference containerAppEnvironmentId: id of Environment.containerapp.azure.upbound.io
@@ -1461,6 +1551,10 @@ ExpressRouteGateway.network.azure.upbound.io:
 ExpressRoutePort.network.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference link1.macsecCakKeyvaultSecretId: id of Secret.keyvault.azure.upbound.io
+  reference link1.macsecCknKeyvaultSecretId: id of Secret.keyvault.azure.upbound.io
+  reference link2.macsecCakKeyvaultSecretId: id of Secret.keyvault.azure.upbound.io
+  reference link2.macsecCknKeyvaultSecretId: id of Secret.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 ExpressRoutePortAuthorization.network.azure.upbound.io:
   external name: name
@@ -1470,6 +1564,7 @@ Extension.azurestackhci.azure.upbound.io:
   external name: name
 Factory.datafactory.azure.upbound.io:
   external name: name
+  reference customerManagedKeyId: id of Key.keyvault.azure.upbound.io
   reference customerManagedKeyIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference purviewId: id of Account.purview.azure.upbound.io
@@ -1525,6 +1620,7 @@ FirewallPolicy.network.azure.upbound.io:
   reference insights.defaultLogAnalyticsWorkspaceId: id of Workspace.operationalinsights.azure.upbound.io
   reference insights.logAnalyticsWorkspace.id: id of Workspace.operationalinsights.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference tlsCertificate.keyVaultSecretId: versionless_secret_id of Certificate.keyvault.azure.upbound.io
 FirewallPolicyRuleCollectionGroup.network.azure.upbound.io:
   external name: name
   reference firewallPolicyId: id of FirewallPolicy.network.azure.upbound.io
@@ -1563,9 +1659,11 @@ FlexibleServer.dbforpostgresql.azure.upbound.io:
 FlexibleServerActiveDirectoryAdministrator.dbformysql.azure.upbound.io:
   external name: not used
   reference identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference serverId: id of FlexibleServer.dbformysql.azure.upbound.io
 FlexibleServerActiveDirectoryAdministrator.dbforpostgresql.azure.upbound.io:
   external name: not used
+  reference objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference serverName: external-name of FlexibleServer.dbforpostgresql.azure.upbound.io
 FlexibleServerBackup.dbforpostgresql.azure.upbound.io:
@@ -1602,6 +1700,7 @@ FromTemplate.applications.azuread.upbound.io:
   external name: the whole ID
 FrontDoor.network.azure.upbound.io:
   external name: name
+  reference frontendEndpoint.webApplicationFirewallPolicyLinkId: id of FrontdoorFirewallPolicy.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 FrontdoorBatchRuleSet.cdn.azure.upbound.io:
   external name: name
@@ -1623,6 +1722,7 @@ FrontdoorCustomHTTPSConfiguration.network.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Network/frontDoors/*/customHttpsConfiguration/*: accepted
   external name: the whole ID
   reference customHttpsConfiguration.azureKeyVaultCertificateVaultId: id of Key.keyvault.azure.upbound.io
+  reference frontendEndpointId: field-path of FrontDoor.network.azure.upbound.io
 FrontdoorEndpoint.cdn.azure.upbound.io:
   external name: name
   reference cdnFrontdoorProfileId: id of FrontdoorProfile.cdn.azure.upbound.io
@@ -1684,10 +1784,18 @@ FunctionAppActiveSlot.web.azure.upbound.io:
   reference slotId: id of WindowsFunctionAppSlot.web.azure.upbound.io
 FunctionAppConnection.servicelinker.azure.upbound.io:
   external name: name
+  reference authentication.clientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference authentication.principalId: principal_id of Principal.serviceprincipals.azuread.upbound.io
+  reference authentication.subscriptionId: subscription_id of Subscription.azure.upbound.io
   reference functionAppId: id of LinuxFunctionApp.web.azure.upbound.io
+  reference secretStore.keyVaultId: id of Vault.keyvault.azure.upbound.io
   reference targetResourceId: id of Account.cosmosdb.azure.upbound.io
 FunctionAppFlexConsumption.web.azure.upbound.io:
   external name: name
+  reference authSettings.activeDirectory.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettings.microsoft.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.activeDirectoryV2.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.microsoftV2.clientId: client_id of Application.applications.azuread.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference servicePlanId: id of ServicePlan.web.azure.upbound.io
@@ -1780,9 +1888,12 @@ Group.apimanagement.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Group.groups.azuread.upbound.io:
   external name: the whole ID
+  reference administrativeUnitIds: object_id of Unit.administrativeunits.azuread.upbound.io
   reference members: object_id of User.users.azuread.upbound.io
 GroupRoleManagementPolicy.policies.azuread.upbound.io:
   external name: the whole ID
+  reference activationRules.approvalStage.primaryApprover.objectId: principal_id of
+    User.users.azuread.upbound.io
   reference groupId: object_id of Group.groups.azuread.upbound.io
 GroupUser.apimanagement.azure.upbound.io:
   external name: not used
@@ -1792,10 +1903,13 @@ GroupUser.apimanagement.azure.upbound.io:
   reference userId: external-name of User.apimanagement.azure.upbound.io
 GroupWithoutMembers.groups.azuread.upbound.io:
   external name: the whole ID
+  reference administrativeUnitIds: object_id of Unit.administrativeunits.azuread.upbound.io
 HBaseCluster.hdinsight.azure.upbound.io:
   external name: name
   reference diskEncryption.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference diskEncryption.keyVaultManagedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference extension.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
+  reference monitor.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
   reference privateLinkConfiguration.ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference roles.headNode.subnetId: id of Subnet.network.azure.upbound.io
@@ -1804,16 +1918,20 @@ HBaseCluster.hdinsight.azure.upbound.io:
   reference roles.workerNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
   reference roles.zookeeperNode.subnetId: id of Subnet.network.azure.upbound.io
   reference roles.zookeeperNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
+  reference securityProfile.aaddsResourceId: id of DomainService.aad.azure.upbound.io
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
   reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
+  reference storageAccountGen2.filesystemId: id of DataLakeGen2FileSystem.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 HadoopCluster.hdinsight.azure.upbound.io:
   external name: name
   reference diskEncryption.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference diskEncryption.keyVaultManagedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference extension.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
+  reference monitor.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
   reference privateLinkConfiguration.ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference roles.headNode.subnetId: id of Subnet.network.azure.upbound.io
@@ -1822,10 +1940,12 @@ HadoopCluster.hdinsight.azure.upbound.io:
   reference roles.workerNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
   reference roles.zookeeperNode.subnetId: id of Subnet.network.azure.upbound.io
   reference roles.zookeeperNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
+  reference securityProfile.aaddsResourceId: id of DomainService.aad.azure.upbound.io
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
   reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
+  reference storageAccountGen2.filesystemId: id of DataLakeGen2FileSystem.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 HealthBot.healthbot.azure.upbound.io:
@@ -1838,6 +1958,7 @@ HealthcareDICOMService.healthcareapis.azure.upbound.io:
   reference workspaceId: id of HealthcareWorkspace.healthcareapis.azure.upbound.io
 HealthcareFHIRService.healthcareapis.azure.upbound.io:
   external name: name
+  reference accessPolicyObjectIds: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference workspaceId: id of HealthcareWorkspace.healthcareapis.azure.upbound.io
@@ -1854,6 +1975,8 @@ HealthcareMedtechServiceFHIRDestination.healthcareapis.azure.upbound.io:
   reference medtechServiceId: id of HealthcareMedtechService.healthcareapis.azure.upbound.io
 HealthcareService.healthcareapis.azure.upbound.io:
   external name: name
+  reference accessPolicyObjectIds: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference cosmosdbKeyVaultKeyVersionlessId: versionless_id of Key.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 HealthcareWorkspace.healthcareapis.azure.upbound.io:
   external name: name
@@ -1885,6 +2008,7 @@ IOTHub.devices.azure.upbound.io:
   external name: name
   reference endpoint.containerName: external-name of Container.storage.azure.upbound.io
   reference endpoint.identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference endpoint.subscriptionId: subscription_id of Subscription.azure.upbound.io
   reference fileUpload.identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -1932,27 +2056,32 @@ IOTHubEndpointCosmosDBAccount.devices.azure.upbound.io:
   reference identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference iothubId: id of IOTHub.devices.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 IOTHubEndpointEventHub.devices.azure.upbound.io:
   external name: name
   reference identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference iothubId: id of IOTHub.devices.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 IOTHubEndpointServiceBusQueue.devices.azure.upbound.io:
   external name: name
   reference identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference iothubId: id of IOTHub.devices.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 IOTHubEndpointServiceBusTopic.devices.azure.upbound.io:
   external name: name
   reference identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference iothubId: id of IOTHub.devices.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 IOTHubEndpointStorageContainer.devices.azure.upbound.io:
   external name: name
   reference containerName: external-name of Container.storage.azure.upbound.io
   reference identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference iothubId: id of IOTHub.devices.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 IOTHubEnrichment.devices.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Devices/iotHubs/*/enrichments/*: accepted
   external name: the whole ID
@@ -1988,6 +2117,7 @@ IOTSecuritySolution.security.azure.upbound.io:
   reference additionalWorkspace.workspaceId: id of Workspace.operationalinsights.azure.upbound.io
   reference iothubIds: id of IOTHub.devices.azure.upbound.io
   reference logAnalyticsWorkspaceId: id of Workspace.operationalinsights.azure.upbound.io
+  reference querySubscriptionIds: subscription_id of Subscription.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 IPGroup.network.azure.upbound.io:
   external name: name
@@ -2003,11 +2133,13 @@ IdentifierURI.applications.azuread.upbound.io:
 IdentityProviderAAD.apimanagement.azure.upbound.io:
   external name: not used
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
+  reference clientId: client_id of Application.applications.azuread.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 IdentityProviderAADB2C.apimanagement.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.ApiManagement/service/*/identityProviders/aadB2C: accepted
   external name: the whole ID
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
+  reference clientId: client_id of Application.applications.azuread.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 IdentityProviderFacebook.apimanagement.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.ApiManagement/service/*/identityProviders/facebook: accepted
@@ -2023,6 +2155,7 @@ IdentityProviderMicrosoft.apimanagement.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.ApiManagement/service/*/identityProviders/microsoft: accepted
   external name: the whole ID
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
+  reference clientId: client_id of Application.applications.azuread.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 IdentityProviderTwitter.apimanagement.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.ApiManagement/service/*/identityProviders/twitter: accepted
@@ -2059,9 +2192,11 @@ IntegrationRuntimeAzureSSIS.datafactory.azure.upbound.io:
   reference vnetIntegration.publicIps: id of PublicIP.network.azure.upbound.io
   reference vnetIntegration.subnetId: id of Subnet.network.azure.upbound.io
   reference vnetIntegration.subnetName: external-name of Subnet.network.azure.upbound.io
+  reference vnetIntegration.vnetId: id of VirtualNetwork.network.azure.upbound.io
 IntegrationRuntimeSelfHosted.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
+  reference rbacAuthorization.resourceId: id of IntegrationRuntimeSelfHosted.datafactory.azure.upbound.io
 IntegrationRuntimeSelfHosted.synapse.azure.upbound.io:
   external name: name
   reference synapseWorkspaceId: id of Workspace.synapse.azure.upbound.io
@@ -2069,6 +2204,8 @@ InteractiveQueryCluster.hdinsight.azure.upbound.io:
   external name: name
   reference diskEncryption.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference diskEncryption.keyVaultManagedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference extension.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
+  reference monitor.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
   reference privateLinkConfiguration.ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference roles.headNode.subnetId: id of Subnet.network.azure.upbound.io
@@ -2077,10 +2214,12 @@ InteractiveQueryCluster.hdinsight.azure.upbound.io:
   reference roles.workerNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
   reference roles.zookeeperNode.subnetId: id of Subnet.network.azure.upbound.io
   reference roles.zookeeperNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
+  reference securityProfile.aaddsResourceId: id of DomainService.aad.azure.upbound.io
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
   reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
+  reference storageAccountGen2.filesystemId: id of DataLakeGen2FileSystem.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 Invitation.invitations.azuread.upbound.io:
@@ -2092,6 +2231,7 @@ Job.streamanalytics.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference streamAnalyticsClusterId: id of Cluster.streamanalytics.azure.upbound.io
 Job.synchronization.azuread.upbound.io:
   external name: the whole ID
   reference servicePrincipalId: external-name of Principal.serviceprincipals.azuread.upbound.io
@@ -2103,6 +2243,7 @@ JobDefinition.storagemover.azure.upbound.io:
   reference targetName: external-name of TargetEndpoint.storagemover.azure.upbound.io
 JobProvisionOnDemand.synchronization.azuread.upbound.io:
   external name: the whole ID
+  reference parameter.subject.objectId: principal_id of User.users.azuread.upbound.io
   reference servicePrincipalId: external-name of Principal.serviceprincipals.azuread.upbound.io
   reference synchronizationJobId: id of Job.synchronization.azuread.upbound.io
 JobSchedule.automation.azure.upbound.io:
@@ -2126,8 +2267,11 @@ KafkaCluster.hdinsight.azure.upbound.io:
   external name: name
   reference diskEncryption.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference diskEncryption.keyVaultManagedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference extension.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
+  reference monitor.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
   reference privateLinkConfiguration.ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference restProxy.securityGroupId: principal_id of Group.groups.azuread.upbound.io
   reference roles.headNode.subnetId: id of Subnet.network.azure.upbound.io
   reference roles.headNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
   reference roles.kafkaManagementNode.subnetId: id of Subnet.network.azure.upbound.io
@@ -2136,10 +2280,12 @@ KafkaCluster.hdinsight.azure.upbound.io:
   reference roles.workerNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
   reference roles.zookeeperNode.subnetId: id of Subnet.network.azure.upbound.io
   reference roles.zookeeperNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
+  reference securityProfile.aaddsResourceId: id of DomainService.aad.azure.upbound.io
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
   reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
+  reference storageAccountGen2.filesystemId: id of DataLakeGen2FileSystem.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 Key.appconfiguration.azure.upbound.io:
@@ -2170,6 +2316,8 @@ KubernetesCluster.containerservice.azure.upbound.io:
   external name: name
   reference aciConnectorLinux.subnetName: external-name of Subnet.network.azure.upbound.io
   reference apiServerAccessProfile.subnetId: id of Subnet.network.azure.upbound.io
+  reference azureActiveDirectoryRoleBasedAccessControl.adminGroupObjectIds: principal_id
+    of Group.groups.azuread.upbound.io
   reference bootstrapProfile.containerRegistryId: id of Registry.containerregistry.azure.upbound.io
   reference defaultNodePool.capacityReservationGroupId: id of CapacityReservationGroup.compute.azure.upbound.io
   reference defaultNodePool.hostGroupId: id of DedicatedHostGroup.compute.azure.upbound.io
@@ -2184,12 +2332,17 @@ KubernetesCluster.containerservice.azure.upbound.io:
   reference ingressApplicationGateway.gatewayId: id of ApplicationGateway.network.azure.upbound.io
   reference ingressApplicationGateway.subnetId: id of Subnet.network.azure.upbound.io
   reference keyManagementService.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
+  reference kubeletIdentity.clientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference kubeletIdentity.objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference kubeletIdentity.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference microsoftDefender.logAnalyticsWorkspaceId: id of Workspace.operationalinsights.azure.upbound.io
+  reference networkProfile.loadBalancerProfile.outboundIpAddressIds: id of PublicIP.network.azure.upbound.io
+  reference networkProfile.loadBalancerProfile.outboundIpPrefixIds: id of PublicIPPrefix.network.azure.upbound.io
   reference omsAgent.logAnalyticsWorkspaceId: id of Workspace.operationalinsights.azure.upbound.io
   reference privateDnsZoneId: id of PrivateDNSZone.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference serviceMeshProfile.certificateAuthority.keyVaultId: id of Vault.keyvault.azure.upbound.io
+  reference servicePrincipal.clientId: client_id of Application.applications.azuread.upbound.io
   reference webAppRouting.dnsZoneIds: id of DNSZone.network.azure.upbound.io
 KubernetesClusterDeploymentSafeguard.containerservice.azure.upbound.io:
   ID *: accepted
@@ -2204,6 +2357,7 @@ KubernetesClusterNodePool.containerservice.azure.upbound.io:
   reference hostGroupId: id of DedicatedHostGroup.compute.azure.upbound.io
   reference kubernetesClusterId: id of KubernetesCluster.containerservice.azure.upbound.io
   reference nodeNetworkProfile.applicationSecurityGroupIds: id of ApplicationSecurityGroup.network.azure.upbound.io
+  reference nodePublicIpPrefixId: id of PublicIPPrefix.network.azure.upbound.io
   reference podSubnetId: id of Subnet.network.azure.upbound.io
   reference proximityPlacementGroupId: id of ProximityPlacementGroup.compute.azure.upbound.io
   reference vnetSubnetId: id of Subnet.network.azure.upbound.io
@@ -2216,18 +2370,23 @@ KubernetesFleetMember.containerservice.azure.upbound.io:
   reference kubernetesFleetId: id of KubernetesFleetManager.containerservice.azure.upbound.io
 KubernetesFleetUpdateRun.containerservice.azure.upbound.io:
   external name: name
+  reference fleetUpdateStrategyId: id of KubernetesFleetUpdateStrategy.containerservice.azure.upbound.io
   reference kubernetesFleetManagerId: id of KubernetesFleetManager.containerservice.azure.upbound.io
 KubernetesFleetUpdateStrategy.containerservice.azure.upbound.io:
   external name: name
   reference kubernetesFleetManagerId: id of KubernetesFleetManager.containerservice.azure.upbound.io
 KubernetesFluxConfiguration.containerservice.azure.upbound.io:
   external name: name
+  reference blobStorage.containerId: url of Container.storage.azure.upbound.io
+  reference blobStorage.managedIdentity.clientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference blobStorage.servicePrincipal.clientId: client_id of Application.applications.azuread.upbound.io
   reference clusterId: id of KubernetesCluster.containerservice.azure.upbound.io
 Lab.devtestlab.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Ledger.confidentialledger.azure.upbound.io:
   external name: name
+  reference azureadBasedServicePrincipal.principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 LighthouseAssignment.managedservices.azure.upbound.io:
   ID */providers/Microsoft.ManagedServices/registrationAssignments/*: accepted
@@ -2236,6 +2395,10 @@ LighthouseAssignment.managedservices.azure.upbound.io:
 LighthouseDefinition.managedservices.azure.upbound.io:
   ID */providers/Microsoft.ManagedServices/registrationDefinitions/*: accepted
   external name: the whole ID
+  reference authorization.principalId: principal_id of Group.groups.azuread.upbound.io
+  reference eligibleAuthorization.justInTimeAccessPolicy.approver.principalId: principal_id
+    of Group.groups.azuread.upbound.io
+  reference eligibleAuthorization.principalId: principal_id of Group.groups.azuread.upbound.io
 LinkedCustomService.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
@@ -2248,6 +2411,7 @@ LinkedServiceAzureBlobStorage.datafactory.azure.upbound.io:
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
   reference keyVaultSasToken.linkedServiceName: external-name of LinkedServiceKeyVault.datafactory.azure.upbound.io
   reference sasTokenLinkedKeyVaultKey.linkedServiceName: external-name of LinkedServiceKeyVault.datafactory.azure.upbound.io
+  reference servicePrincipalId: client_id of Application.applications.azuread.upbound.io
   reference servicePrincipalLinkedKeyVaultKey.linkedServiceName: external-name of
     LinkedServiceKeyVault.datafactory.azure.upbound.io
 LinkedServiceAzureDatabricks.datafactory.azure.upbound.io:
@@ -2264,6 +2428,7 @@ LinkedServiceAzureFunction.datafactory.azure.upbound.io:
 LinkedServiceAzureSQLDatabase.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
+  reference servicePrincipalId: client_id of Application.applications.azuread.upbound.io
 LinkedServiceAzureSearch.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
@@ -2280,6 +2445,7 @@ LinkedServiceCosmosDBMongoapi.datafactory.azure.upbound.io:
 LinkedServiceDataLakeStorageGen2.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
+  reference servicePrincipalId: client_id of Application.applications.azuread.upbound.io
 LinkedServiceKeyVault.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
@@ -2289,6 +2455,7 @@ LinkedServiceKusto.datafactory.azure.upbound.io:
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
   reference kustoDatabaseName: external-name of Database.kusto.azure.upbound.io
   reference kustoEndpoint: uri of Cluster.kusto.azure.upbound.io
+  reference servicePrincipalId: client_id of Application.applications.azuread.upbound.io
 LinkedServiceMySQL.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
@@ -2307,6 +2474,7 @@ LinkedServiceSFTP.datafactory.azure.upbound.io:
 LinkedServiceSQLManagedInstance.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
+  reference servicePrincipalId: client_id of Application.applications.azuread.upbound.io
 LinkedServiceSQLServer.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
@@ -2325,11 +2493,16 @@ LinkedServiceWeb.datafactory.azure.upbound.io:
 LinuxFunctionApp.web.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Web/sites/*: accepted
   external name: the whole ID
+  reference authSettings.activeDirectory.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettings.microsoft.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.activeDirectoryV2.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.microsoftV2.clientId: client_id of Application.applications.azuread.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultReferenceIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference servicePlanId: id of ServicePlan.web.azure.upbound.io
   reference siteConfig.apiManagementApiId: id of API.apimanagement.azure.upbound.io
+  reference siteConfig.containerRegistryManagedIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference siteConfig.ipRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference siteConfig.scmIpRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference storageAccountName: external-name of Account.storage.azure.upbound.io
@@ -2337,11 +2510,16 @@ LinuxFunctionApp.web.azure.upbound.io:
   reference virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
 LinuxFunctionAppSlot.web.azure.upbound.io:
   external name: name
+  reference authSettings.activeDirectory.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettings.microsoft.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.activeDirectoryV2.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.microsoftV2.clientId: client_id of Application.applications.azuread.upbound.io
   reference functionAppId: id of LinuxFunctionApp.web.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultReferenceIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference servicePlanId: id of ServicePlan.web.azure.upbound.io
   reference siteConfig.apiManagementApiId: id of API.apimanagement.azure.upbound.io
+  reference siteConfig.containerRegistryManagedIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference siteConfig.ipRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference siteConfig.scmIpRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference storageAccountName: external-name of Account.storage.azure.upbound.io
@@ -2363,6 +2541,7 @@ LinuxVirtualMachine.compute.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference secret.keyVaultId: id of Vault.keyvault.azure.upbound.io
   reference sourceImageId: id of Image.compute.azure.upbound.io
+  reference virtualMachineScaleSetId: id of OrchestratedVirtualMachineScaleSet.compute.azure.upbound.io
 LinuxVirtualMachine.devtestlab.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.DevTestLab/labs/*/virtualMachines/*: accepted
   external name: the whole ID
@@ -2376,9 +2555,16 @@ LinuxVirtualMachineScaleSet.compute.azure.upbound.io:
   reference dataDisk.diskEncryptionSetId: id of DiskEncryptionSet.compute.azure.upbound.io
   reference extension.protectedSettingsFromKeyVault.sourceVaultId: id of Vault.keyvault.azure.upbound.io
   reference galleryApplication.versionId: id of GalleryApplicationVersion.compute.azure.upbound.io
+  reference healthProbeId: id of LoadBalancerProbe.network.azure.upbound.io
   reference hostGroupId: id of DedicatedHostGroup.compute.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference networkInterface.ipConfiguration.applicationGatewayBackendAddressPoolIds: field-path
+    of ApplicationGateway.network.azure.upbound.io
   reference networkInterface.ipConfiguration.applicationSecurityGroupIds: id of ApplicationSecurityGroup.network.azure.upbound.io
+  reference networkInterface.ipConfiguration.loadBalancerBackendAddressPoolIds: id
+    of LoadBalancerBackendAddressPool.network.azure.upbound.io
+  reference networkInterface.ipConfiguration.loadBalancerInboundNatRulesIds: id of
+    LoadBalancerNatPool.network.azure.upbound.io
   reference networkInterface.ipConfiguration.publicIpAddress.publicIpPrefixId: id
     of PublicIPPrefix.network.azure.upbound.io
   reference networkInterface.ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
@@ -2391,11 +2577,16 @@ LinuxVirtualMachineScaleSet.compute.azure.upbound.io:
   reference sourceImageId: id of Image.compute.azure.upbound.io
 LinuxWebApp.web.azure.upbound.io:
   external name: name
+  reference authSettings.activeDirectory.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettings.microsoft.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.activeDirectoryV2.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.microsoftV2.clientId: client_id of Application.applications.azuread.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultReferenceIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference servicePlanId: id of ServicePlan.web.azure.upbound.io
   reference siteConfig.apiManagementApiId: id of API.apimanagement.azure.upbound.io
+  reference siteConfig.containerRegistryManagedIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference siteConfig.ipRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference siteConfig.scmIpRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
@@ -2403,15 +2594,22 @@ LinuxWebAppSlot.web.azure.upbound.io:
   ID */slots/*: accepted
   external name: the whole ID
   reference appServiceId: id of LinuxWebApp.web.azure.upbound.io
+  reference authSettings.activeDirectory.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettings.microsoft.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.activeDirectoryV2.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.microsoftV2.clientId: client_id of Application.applications.azuread.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultReferenceIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference servicePlanId: id of ServicePlan.web.azure.upbound.io
   reference siteConfig.apiManagementApiId: id of API.apimanagement.azure.upbound.io
+  reference siteConfig.containerRegistryManagedIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference siteConfig.ipRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference siteConfig.scmIpRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
 LoadBalancer.network.azure.upbound.io:
   external name: name
+  reference frontendIpConfiguration.gatewayLoadBalancerFrontendIpConfigurationId: field-path
+    of LoadBalancer.network.azure.upbound.io
   reference frontendIpConfiguration.publicIpAddressId: id of PublicIP.network.azure.upbound.io
   reference frontendIpConfiguration.publicIpPrefixId: id of PublicIPPrefix.network.azure.upbound.io
   reference frontendIpConfiguration.subnetId: id of Subnet.network.azure.upbound.io
@@ -2424,6 +2622,7 @@ LoadBalancerBackendAddressPool.network.azure.upbound.io:
   reference virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
 LoadBalancerBackendAddressPoolAddress.network.azure.upbound.io:
   external name: name
+  reference backendAddressIpConfigurationId: field-path of LoadBalancer.network.azure.upbound.io
   reference backendAddressPoolId: id of LoadBalancerBackendAddressPool.network.azure.upbound.io
   reference virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
 LoadBalancerNatPool.network.azure.upbound.io:
@@ -2446,6 +2645,7 @@ LoadBalancerRule.network.azure.upbound.io:
   external name: name
   reference backendAddressPoolIds: id of LoadBalancerBackendAddressPool.network.azure.upbound.io
   reference loadbalancerId: id of LoadBalancer.network.azure.upbound.io
+  reference probeId: id of LoadBalancerProbe.network.azure.upbound.io
 LoadTest.loadtestservice.azure.upbound.io:
   external name: name
   reference encryption.identity.identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
@@ -2459,6 +2659,7 @@ LocalRulestack.paloaltonetworks.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 LocalRulestackCertificate.paloaltonetworks.azure.upbound.io:
   external name: name
+  reference keyVaultCertificateId: versionless_id of Certificate.keyvault.azure.upbound.io
   reference rulestackId: id of LocalRulestack.paloaltonetworks.azure.upbound.io
 LocalRulestackFQDNList.paloaltonetworks.azure.upbound.io:
   external name: name
@@ -2511,6 +2712,7 @@ LogAnalyticsLinkedService.operationalinsights.azure.upbound.io:
   reference readAccessId: id of Account.automation.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference workspaceId: id of Workspace.operationalinsights.azure.upbound.io
+  reference writeAccessId: id of LogAnalyticsCluster.operationalinsights.azure.upbound.io
 LogAnalyticsLinkedStorageAccount.operationalinsights.azure.upbound.io:
   ID */linkedStorageAccounts/*: accepted
   external name: the whole ID
@@ -2550,6 +2752,8 @@ LogAnalyticsWorkspaceTableMicrosoft.operationalinsights.azure.upbound.io:
 Logger.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
+  reference applicationInsights.identityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference eventhub.userAssignedIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference resourceId: id of ApplicationInsights.insights.azure.upbound.io
 LogicAppStandard.web.azure.upbound.io:
@@ -2626,8 +2830,10 @@ MSSQLJobTargetGroup.sql.azure.upbound.io:
 MSSQLManagedDatabase.sql.azure.upbound.io:
   external name: name
   reference managedInstanceId: id of MSSQLManagedInstance.sql.azure.upbound.io
+  reference pointInTimeRestore.sourceDatabaseId: id of MSSQLManagedDatabase.sql.azure.upbound.io
 MSSQLManagedInstance.sql.azure.upbound.io:
   external name: name
+  reference azureActiveDirectoryAdministrator.objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference dnsZonePartnerId: id of MSSQLManagedInstance.sql.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -2635,6 +2841,7 @@ MSSQLManagedInstance.sql.azure.upbound.io:
 MSSQLManagedInstanceActiveDirectoryAdministrator.sql.azure.upbound.io:
   external name: not used
   reference managedInstanceId: id of MSSQLManagedInstance.sql.azure.upbound.io
+  reference objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
 MSSQLManagedInstanceFailoverGroup.sql.azure.upbound.io:
   external name: name
   reference managedInstanceId: id of MSSQLManagedInstance.sql.azure.upbound.io
@@ -2744,9 +2951,13 @@ ManagedApplication.solutions.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 ManagedApplicationDefinition.solutions.azure.upbound.io:
   external name: name
+  reference authorization.servicePrincipalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 ManagedCluster.servicefabric.azure.upbound.io:
   external name: name
+  reference authentication.activeDirectory.clientApplicationId: client_id of Application.applications.azuread.upbound.io
+  reference authentication.activeDirectory.clusterApplicationId: client_id of Application.applications.azuread.upbound.io
+  reference nodeType.vmSecrets.vaultId: id of Vault.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference subnetId: id of Subnet.network.azure.upbound.io
 ManagedDevopsPool.devopsinfrastructure.azure.upbound.io:
@@ -2754,11 +2965,16 @@ ManagedDevopsPool.devopsinfrastructure.azure.upbound.io:
   reference devCenterProjectId: id of Project.devcenter.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference virtualMachineScaleSetFabric.image.id: id of Image.compute.azure.upbound.io
+  reference virtualMachineScaleSetFabric.security.keyVaultManagement.keyVaultCertificateIds: versionless_id
+    of Certificate.keyvault.azure.upbound.io
   reference virtualMachineScaleSetFabric.subnetId: id of Subnet.network.azure.upbound.io
 ManagedDisk.compute.azure.upbound.io:
   external name: name
   reference diskAccessId: id of DiskAccess.compute.azure.upbound.io
   reference diskEncryptionSetId: id of DiskEncryptionSet.compute.azure.upbound.io
+  reference encryptionSettings.diskEncryptionKey.sourceVaultId: id of Vault.keyvault.azure.upbound.io
+  reference encryptionSettings.keyEncryptionKey.sourceVaultId: id of Vault.keyvault.azure.upbound.io
   reference galleryImageReferenceId: id of SharedImageVersion.compute.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference secureVmDiskEncryptionSetId: id of DiskEncryptionSet.compute.azure.upbound.io
@@ -2770,6 +2986,7 @@ ManagedDiskSASToken.compute.azure.upbound.io:
   reference managedDiskId: id of ManagedDisk.compute.azure.upbound.io
 ManagedHardwareSecurityModule.keyvault.azure.upbound.io:
   external name: name
+  reference adminObjectIds: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference securityDomainKeyVaultCertificateIds: id of Certificate.keyvault.azure.upbound.io
 ManagedHardwareSecurityModuleKey.keyvault.azure.upbound.io:
@@ -2783,6 +3000,7 @@ ManagedHardwareSecurityModuleRoleAssignment.keyvault.azure.upbound.io:
   ID https://*.*/*/providers/Microsoft.Authorization/roleAssignments/*: accepted
   external name: the whole ID
   reference managedHsmId: id of ManagedHardwareSecurityModule.keyvault.azure.upbound.io
+  reference principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference roleDefinitionId: resource_manager_id of ManagedHardwareSecurityModuleRoleDefinition.keyvault.azure.upbound.io
 ManagedHardwareSecurityModuleRoleDefinition.keyvault.azure.upbound.io:
   ID https://*.*///providers/Microsoft.Authorization/roleDefinitions/*: accepted
@@ -2820,6 +3038,7 @@ ManagedRedis.cache.azure.upbound.io:
 ManagedRedisAccessPolicyAssignment.cache.azure.upbound.io:
   external name: not used
   reference managedRedisId: id of ManagedRedis.cache.azure.upbound.io
+  reference objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
 ManagedRedisGeoReplication.cache.azure.upbound.io:
   ID *: accepted
   external name: the whole ID
@@ -2836,6 +3055,25 @@ Management.apimanagement.azure.upbound.io:
   external name: name
   reference additionalLocation.publicIpAddressId: id of PublicIP.network.azure.upbound.io
   reference additionalLocation.virtualNetworkConfiguration.subnetId: id of Subnet.network.azure.upbound.io
+  reference hostnameConfiguration.developerPortal.keyVaultCertificateId: versionless_secret_id
+    of Certificate.keyvault.azure.upbound.io
+  reference hostnameConfiguration.developerPortal.sslKeyvaultIdentityClientId: client_id
+    of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference hostnameConfiguration.management.keyVaultCertificateId: versionless_secret_id
+    of Certificate.keyvault.azure.upbound.io
+  reference hostnameConfiguration.management.sslKeyvaultIdentityClientId: client_id
+    of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference hostnameConfiguration.portal.keyVaultCertificateId: versionless_secret_id
+    of Certificate.keyvault.azure.upbound.io
+  reference hostnameConfiguration.portal.sslKeyvaultIdentityClientId: client_id of
+    UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference hostnameConfiguration.proxy.keyVaultCertificateId: versionless_secret_id
+    of Certificate.keyvault.azure.upbound.io
+  reference hostnameConfiguration.proxy.sslKeyvaultIdentityClientId: client_id of
+    UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference hostnameConfiguration.scm.keyVaultCertificateId: versionless_secret_id
+    of Certificate.keyvault.azure.upbound.io
+  reference hostnameConfiguration.scm.sslKeyvaultIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference publicIpAddressId: id of PublicIP.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -2843,10 +3081,12 @@ Management.apimanagement.azure.upbound.io:
 ManagementGroup.management.azure.upbound.io:
   external name: name
   reference parentManagementGroupId: id of ManagementGroup.management.azure.upbound.io
+  reference subscriptionIds: subscription_id of Subscription.azure.upbound.io
 ManagementGroupPolicyAssignment.authorization.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference managementGroupId: id of ManagementGroup.management.azure.upbound.io
+  reference notScopes: id of any kind
   reference policyDefinitionId: id of PolicyDefinition.authorization.azure.upbound.io
 ManagementGroupPolicyExemption.authorization.azure.upbound.io:
   external name: name
@@ -2922,6 +3162,7 @@ ManagerRoutingRuleCollection.network.azure.upbound.io:
 ManagerScopeConnection.network.azure.upbound.io:
   external name: name
   reference networkManagerId: id of Manager.network.azure.upbound.io
+  reference targetScopeId: id of any kind
 ManagerSecurityAdminConfiguration.network.azure.upbound.io:
   external name: name
   reference networkManagerId: id of Manager.network.azure.upbound.io
@@ -2951,7 +3192,9 @@ MarketplaceGalleryImage.azurestackhci.azure.upbound.io:
 MarketplaceRoleAssignment.authorization.azure.upbound.io:
   ID /providers/Microsoft.Marketplace/providers/Microsoft.Authorization/roleAssignments/*: accepted
   external name: the whole ID
+  reference delegatedManagedIdentityResourceId: id of any kind
   reference principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference roleDefinitionId: role_definition_resource_id of RoleDefinition.authorization.azure.upbound.io
 Member.administrativeunits.azuread.upbound.io:
   ID /directory/administrativeUnits/*/members/*: accepted
   external name: the whole ID
@@ -2968,6 +3211,7 @@ Module.automation.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 MongoCluster.cosmosdb.azure.upbound.io:
   external name: name
+  reference customerManagedKey.keyVaultKeyId: versionless_id of Key.keyvault.azure.upbound.io
   reference customerManagedKey.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -2981,6 +3225,7 @@ MongoClusterUser.cosmosdb.azure.upbound.io:
   ID */users/*: accepted
   external name: the whole ID
   reference mongoClusterId: id of MongoCluster.cosmosdb.azure.upbound.io
+  reference objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
 MongoCollection.cosmosdb.azure.upbound.io:
   external name: name
   reference accountName: external-name of Account.cosmosdb.azure.upbound.io
@@ -3013,12 +3258,18 @@ MonitorAADDiagnosticSetting.insights.azure.upbound.io:
 MonitorActionGroup.insights.azure.upbound.io:
   external name: name
   reference automationRunbookReceiver.automationAccountId: id of Account.automation.azure.upbound.io
+  reference automationRunbookReceiver.webhookResourceId: id of Webhook.automation.azure.upbound.io
+  reference azureFunctionReceiver.functionAppResourceId: id of LinuxFunctionApp.web.azure.upbound.io
+  reference eventHubReceiver.subscriptionId: subscription_id of Subscription.azure.upbound.io
+  reference logicAppReceiver.resourceId: id of AppWorkflow.logic.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference webhookReceiver.aadAuth.objectId: object_id of Application.applications.azuread.upbound.io
 MonitorActivityLogAlert.insights.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Insights/activityLogAlerts/*: accepted
   external name: the whole ID
   reference action.actionGroupId: id of MonitorActionGroup.insights.azure.upbound.io
   reference criteria.resourceId: id of Account.storage.azure.upbound.io
+  reference criteria.resourceIds: id of any kind
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference scopes: id of ResourceGroup.azure.upbound.io
 MonitorAlertProcessingRuleActionGroup.alertsmanagement.azure.upbound.io:
@@ -3051,6 +3302,7 @@ MonitorDataCollectionRule.insights.azure.upbound.io:
   reference destinations.eventHub.eventHubId: id of EventHub.eventhub.azure.upbound.io
   reference destinations.eventHubDirect.eventHubId: id of EventHub.eventhub.azure.upbound.io
   reference destinations.logAnalytics.workspaceResourceId: id of Workspace.operationalinsights.azure.upbound.io
+  reference destinations.monitorAccount.monitorAccountId: id of MonitorWorkspace.insights.azure.upbound.io
   reference destinations.storageBlob.containerName: external-name of Container.storage.azure.upbound.io
   reference destinations.storageBlob.storageAccountId: id of Account.storage.azure.upbound.io
   reference destinations.storageBlobDirect.containerName: external-name of Container.storage.azure.upbound.io
@@ -3068,6 +3320,7 @@ MonitorDiagnosticSetting.insights.azure.upbound.io:
   external name: the whole ID
   reference eventhubAuthorizationRuleId: id of NamespaceAuthorizationRule.eventhub.azure.upbound.io
   reference logAnalyticsWorkspaceId: id of Workspace.operationalinsights.azure.upbound.io
+  reference partnerSolutionId: id of any kind
   reference storageAccountId: id of Account.storage.azure.upbound.io
   reference targetResourceId: id of Vault.keyvault.azure.upbound.io
 MonitorMetricAlert.insights.azure.upbound.io:
@@ -3075,6 +3328,8 @@ MonitorMetricAlert.insights.azure.upbound.io:
   reference action.actionGroupId: id of MonitorActionGroup.insights.azure.upbound.io
   reference applicationInsightsWebTestLocationAvailabilityCriteria.componentId: id
     of ApplicationInsights.insights.azure.upbound.io
+  reference applicationInsightsWebTestLocationAvailabilityCriteria.webTestId: id of
+    ApplicationInsightsStandardWebTest.insights.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference scopes: id of Account.storage.azure.upbound.io
 MonitorPrivateLinkScope.insights.azure.upbound.io:
@@ -3104,6 +3359,7 @@ MonitorScheduledQueryRulesAlertV2.insights.azure.upbound.io:
 MonitorScheduledQueryRulesLog.insights.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Insights/scheduledQueryRules/*: accepted
   external name: the whole ID
+  reference authorizedResourceIds: id of any kind
   reference dataSourceId: id of Workspace.operationalinsights.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 MonitorSmartDetectorAlertRule.alertsmanagement.azure.upbound.io:
@@ -3135,6 +3391,7 @@ NamedValue.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference valueFromKeyVault.identityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference valueFromKeyVault.secretId: id of Secret.keyvault.azure.upbound.io
 NamespaceAuthorizationRule.eventhub.azure.upbound.io:
   external name: name
@@ -3194,6 +3451,8 @@ NetworkInterface.azurestackhci.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 NetworkInterface.network.azure.upbound.io:
   external name: name
+  reference ipConfiguration.gatewayLoadBalancerFrontendIpConfigurationId: field-path
+    of LoadBalancer.network.azure.upbound.io
   reference ipConfiguration.publicIpAddressId: id of PublicIP.network.azure.upbound.io
   reference ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -3210,6 +3469,7 @@ NetworkInterfaceBackendAddressPoolAssociation.network.azure.upbound.io:
 NetworkInterfaceGatewayBackendAddressPoolAssociation.network.azure.upbound.io:
   ID */ipConfigurations/*|*: accepted
   external name: the whole ID
+  reference backendAddressPoolId: field-path of ApplicationGateway.network.azure.upbound.io
   reference networkInterfaceId: id of NetworkInterface.network.azure.upbound.io
 NetworkInterfaceNatRuleAssociation.network.azure.upbound.io:
   ID */ipConfigurations/*|*: accepted
@@ -3311,7 +3571,11 @@ OrchestratedVirtualMachineScaleSet.compute.azure.upbound.io:
   reference dataDisk.diskEncryptionSetId: id of DiskEncryptionSet.compute.azure.upbound.io
   reference extension.protectedSettingsFromKeyVault.sourceVaultId: id of Vault.keyvault.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference networkInterface.ipConfiguration.applicationGatewayBackendAddressPoolIds: field-path
+    of ApplicationGateway.network.azure.upbound.io
   reference networkInterface.ipConfiguration.applicationSecurityGroupIds: id of ApplicationSecurityGroup.network.azure.upbound.io
+  reference networkInterface.ipConfiguration.loadBalancerBackendAddressPoolIds: id
+    of LoadBalancerBackendAddressPool.network.azure.upbound.io
   reference networkInterface.ipConfiguration.publicIpAddress.publicIpPrefixId: id
     of PublicIPPrefix.network.azure.upbound.io
   reference networkInterface.ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
@@ -3326,6 +3590,7 @@ Organization.iotcentral.azure.upbound.io:
   ID */organizations/*: accepted
   external name: the whole ID
   reference iotcentralApplicationId: id of Application.iotcentral.azure.upbound.io
+  reference parentOrganizationId: organization_id of Organization.iotcentral.azure.upbound.io
 OutputBlob.streamanalytics.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -3390,6 +3655,8 @@ Owner.applications.azuread.upbound.io:
   reference ownerObjectId: object_id of User.users.azuread.upbound.io
 PartnerConfiguration.eventgrid.azure.upbound.io:
   external name: not used
+  reference partnerAuthorization.partnerRegistrationId: partner_registration_id of
+    PartnerRegistration.eventgrid.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 PartnerNamespace.eventgrid.azure.upbound.io:
   external name: name
@@ -3416,10 +3683,14 @@ PermissionScope.applications.azuread.upbound.io:
 PimActiveRoleAssignment.authorization.azure.upbound.io:
   ID *|*|*: accepted
   external name: the whole ID
+  reference principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference roleDefinitionId: role_definition_resource_id of RoleDefinition.authorization.azure.upbound.io
   reference scope: id of ManagementGroup.management.azure.upbound.io
 PimEligibleRoleAssignment.authorization.azure.upbound.io:
   ID *|*|*: accepted
   external name: the whole ID
+  reference principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference roleDefinitionId: role_definition_resource_id of RoleDefinition.authorization.azure.upbound.io
   reference scope: id of ManagementGroup.management.azure.upbound.io
 Pipeline.datafactory.azure.upbound.io:
   external name: name
@@ -3464,8 +3735,11 @@ Pool.batch.azure.upbound.io:
     of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference mount.azureBlobFileSystem.identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference networkConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference startTask.container.registry.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference startTask.resourceFile.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference storageImageReference.id: id of Image.compute.azure.upbound.io
 Pool.netapp.azure.upbound.io:
   external name: name
   reference accountName: external-name of Account.netapp.azure.upbound.io
@@ -3481,6 +3755,7 @@ PreAuthorized.applications.azuread.upbound.io:
   external name: the whole ID
   reference applicationId: external-name of Application.applications.azuread.upbound.io
   reference authorizedClientId: client_id of Application.applications.azuread.upbound.io
+  reference permissionIds: field-path of Application.applications.azuread.upbound.io
 Principal.serviceprincipals.azuread.upbound.io:
   external name: the whole ID
   reference clientId: client_id of Application.applications.azuread.upbound.io
@@ -3495,11 +3770,13 @@ PrivateDNSAAAARecord.network.azure.upbound.io:
 PrivateDNSARecord.network.azure.upbound.io:
   external name: name
   reference privateDnsZoneId: id of PrivateDNSZone.network.azure.upbound.io
+  reference records: private_service_connection.private_ip_address of PrivateEndpoint.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference zoneName: external-name of PrivateDNSZone.network.azure.upbound.io
 PrivateDNSCNAMERecord.network.azure.upbound.io:
   external name: name
   reference privateDnsZoneId: id of PrivateDNSZone.network.azure.upbound.io
+  reference record: fqdn of PublicIP.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference zoneName: external-name of PrivateDNSZone.network.azure.upbound.io
 PrivateDNSMXRecord.network.azure.upbound.io:
@@ -3573,8 +3850,11 @@ PrivateLinkScope.hybridcompute.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 PrivateLinkService.network.azure.upbound.io:
   external name: name
+  reference autoApprovalSubscriptionIds: subscription_id of Subscription.azure.upbound.io
+  reference loadBalancerFrontendIpConfigurationIds: field-path of LoadBalancer.network.azure.upbound.io
   reference natIpConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference visibilitySubscriptionIds: subscription_id of Subscription.azure.upbound.io
 PrivilegedAccessGroupAssignmentSchedule.identitygovernance.azuread.upbound.io:
   external name: the whole ID
   reference groupId: object_id of Group.groups.azuread.upbound.io
@@ -3630,6 +3910,7 @@ ProjectEnvironmentType.devcenter.azure.upbound.io:
   external name: name
   reference devCenterProjectId: id of Project.devcenter.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference userRoleAssignment.userId: principal_id of User.users.azuread.upbound.io
 ProjectPool.devcenter.azure.upbound.io:
   external name: name
   reference devBoxDefinitionName: external-name of DevBoxDefinition.devcenter.azure.upbound.io
@@ -3676,6 +3957,7 @@ RedisCache.apimanagement.azure.upbound.io:
 RedisCache.cache.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference redisConfiguration.storageAccountSubscriptionId: subscription_id of Subscription.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference subnetId: id of Subnet.network.azure.upbound.io
 RedisCacheAccessPolicy.cache.azure.upbound.io:
@@ -3683,6 +3965,7 @@ RedisCacheAccessPolicy.cache.azure.upbound.io:
   reference redisCacheId: id of RedisCache.cache.azure.upbound.io
 RedisCacheAccessPolicyAssignment.cache.azure.upbound.io:
   external name: name
+  reference objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference redisCacheId: id of RedisCache.cache.azure.upbound.io
 RedisFirewallRule.cache.azure.upbound.io:
   external name: name
@@ -3712,6 +3995,7 @@ Registry.containerregistry.azure.upbound.io:
   reference encryption.identityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference encryption.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference networkRuleSet.virtualNetwork.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 ResourceAnchor.oracle.azure.upbound.io:
   external name: name
@@ -3738,6 +4022,7 @@ ResourceGroupCostManagementView.costmanagement.azure.upbound.io:
 ResourceGroupPolicyAssignment.authorization.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference notScopes: id of any kind
   reference policyDefinitionId: id of PolicyDefinition.authorization.azure.upbound.io
   reference resourceGroupId: id of ResourceGroup.azure.upbound.io
 ResourceGroupPolicyExemption.authorization.azure.upbound.io:
@@ -3766,6 +4051,7 @@ ResourcePolicyAssignment.authorization.azure.upbound.io:
   ID */providers/Microsoft.Authorization/policyAssignments/*: accepted
   external name: the whole ID
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference notScopes: id of any kind
   reference policyDefinitionId: id of PolicyDefinition.authorization.azure.upbound.io
   reference resourceId: id of VirtualNetwork.network.azure.upbound.io
 ResourcePolicyExemption.authorization.azure.upbound.io:
@@ -3787,11 +4073,13 @@ Role.directoryroles.azuread.upbound.io:
   external name: the whole ID
 RoleAssignment.app.azuread.upbound.io:
   external name: the whole ID
+  reference appRoleId: field-path of Application.applications.azuread.upbound.io
   reference principalObjectId: object_id of Principal.serviceprincipals.azuread.upbound.io
   reference resourceObjectId: object_id of Principal.serviceprincipals.azuread.upbound.io
 RoleAssignment.authorization.azure.upbound.io:
   ID */providers/Microsoft.Authorization/roleAssignments/*: accepted
   external name: the whole ID
+  reference delegatedManagedIdentityResourceId: id of any kind
   reference principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference roleDefinitionId: role_definition_resource_id of RoleDefinition.authorization.azure.upbound.io
   reference scope: id of ResourceGroup.azure.upbound.io
@@ -3801,6 +4089,7 @@ RoleAssignment.directoryroles.azuread.upbound.io:
   reference roleId: template_id of Role.directoryroles.azuread.upbound.io
 RoleAssignment.synapse.azure.upbound.io:
   external name: the whole ID
+  reference principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference synapseSparkPoolId: id of SparkPool.synapse.azure.upbound.io
   reference synapseWorkspaceId: id of Workspace.synapse.azure.upbound.io
 RoleDefinition.authorization.azure.upbound.io:
@@ -3815,6 +4104,8 @@ RoleEligibilityScheduleRequest.directoryroles.azuread.upbound.io:
 RoleManagementPolicy.authorization.azure.upbound.io:
   ID *|*: accepted
   external name: the whole ID
+  reference activationRules.approvalStage.primaryApprover.objectId: principal_id of
+    User.users.azuread.upbound.io
   reference roleDefinitionId: id of RoleDefinition.authorization.azure.upbound.io
   reference scope: id of ResourceGroup.azure.upbound.io
 RoleMember.administrativeunits.azuread.upbound.io:
@@ -3926,6 +4217,7 @@ SQLRoleAssignment.cosmosdb.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.DocumentDB/databaseAccounts/*/sqlRoleAssignments/*: accepted
   external name: the whole ID
   reference accountName: external-name of Account.cosmosdb.azure.upbound.io
+  reference principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference roleDefinitionId: id of SQLRoleDefinition.cosmosdb.azure.upbound.io
   reference scope: id of Account.cosmosdb.azure.upbound.io
@@ -3978,7 +4270,9 @@ SecurityCenterAssessmentPolicy.security.azure.upbound.io:
   external name: the whole ID
 SecurityCenterAutomation.security.azure.upbound.io:
   external name: name
+  reference action.resourceId: id of any kind
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference scopes: id of any kind
 SecurityCenterContact.security.azure.upbound.io:
   external name: not used
 SecurityCenterServerVulnerabilityAssessmentVirtualMachine.security.azure.upbound.io:
@@ -4000,6 +4294,8 @@ SecurityCenterWorkspace.security.azure.upbound.io:
 SecurityGroup.network.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference securityRule.destinationApplicationSecurityGroupIds: id of ApplicationSecurityGroup.network.azure.upbound.io
+  reference securityRule.sourceApplicationSecurityGroupIds: id of ApplicationSecurityGroup.network.azure.upbound.io
 SecurityPerimeter.network.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -4015,8 +4311,10 @@ SecurityPerimeterProfile.network.azure.upbound.io:
   reference networkSecurityPerimeterId: id of SecurityPerimeter.network.azure.upbound.io
 SecurityRule.network.azure.upbound.io:
   external name: name
+  reference destinationApplicationSecurityGroupIds: id of ApplicationSecurityGroup.network.azure.upbound.io
   reference networkSecurityGroupName: external-name of SecurityGroup.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference sourceApplicationSecurityGroupIds: id of ApplicationSecurityGroup.network.azure.upbound.io
 SentinelAlertRuleAnomalyBuiltIn.securityinsights.azure.upbound.io:
   external name: the whole ID
   reference logAnalyticsWorkspaceId: id of Workspace.operationalinsights.azure.upbound.io
@@ -4047,6 +4345,7 @@ SentinelAlertRuleThreatIntelligence.securityinsights.azure.upbound.io:
 SentinelAutomationRule.securityinsights.azure.upbound.io:
   ID */providers/Microsoft.SecurityInsights/automationRules/*: accepted
   external name: the whole ID
+  reference actionIncident.ownerId: principal_id of User.users.azuread.upbound.io
   reference actionPlaybook.logicAppId: id of AppWorkflow.logic.azure.upbound.io
   reference logAnalyticsWorkspaceId: workspace_id of SentinelLogAnalyticsWorkspaceOnboarding.securityinsights.azure.upbound.io
 SentinelDataConnectorAwsCloudTrail.securityinsights.azure.upbound.io:
@@ -4064,12 +4363,14 @@ SentinelDataConnectorAzureAdvancedThreatProtection.securityinsights.azure.upboun
 SentinelDataConnectorAzureSecurityCenter.securityinsights.azure.upbound.io:
   external name: name
   reference logAnalyticsWorkspaceId: id of Workspace.operationalinsights.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 SentinelDataConnectorDynamics365.securityinsights.azure.upbound.io:
   external name: name
   reference logAnalyticsWorkspaceId: id of Workspace.operationalinsights.azure.upbound.io
 SentinelDataConnectorIOT.securityinsights.azure.upbound.io:
   external name: name
   reference logAnalyticsWorkspaceId: workspace_id of SentinelLogAnalyticsWorkspaceOnboarding.securityinsights.azure.upbound.io
+  reference subscriptionId: subscription_id of Subscription.azure.upbound.io
 SentinelDataConnectorMicrosoftCloudAppSecurity.securityinsights.azure.upbound.io:
   external name: name
   reference logAnalyticsWorkspaceId: id of Workspace.operationalinsights.azure.upbound.io
@@ -4109,6 +4410,8 @@ SentinelLogAnalyticsWorkspaceOnboarding.securityinsights.azure.upbound.io:
   reference workspaceId: id of Workspace.operationalinsights.azure.upbound.io
 SentinelMetadata.securityinsights.azure.upbound.io:
   external name: name
+  reference contentId: external-name of any kind
+  reference parentId: id of any kind
   reference workspaceId: id of Workspace.operationalinsights.azure.upbound.io
 SentinelThreatIntelligenceIndicator.securityinsights.azure.upbound.io:
   external name: the whole ID
@@ -4146,6 +4449,7 @@ Service.signalrservice.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference upstreamEndpoint.userAssignedIdentityId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
 ServiceBusNamespace.servicebus.azure.upbound.io:
   external name: name
   reference customerManagedKey.identityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
@@ -4195,6 +4499,7 @@ SharedImageVersion.compute.azure.upbound.io:
   reference galleryName: external-name of SharedImageGallery.compute.azure.upbound.io
   reference imageName: external-name of SharedImage.compute.azure.upbound.io
   reference managedImageId: id of Image.compute.azure.upbound.io
+  reference osDiskSnapshotId: id of Snapshot.compute.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference storageAccountId: id of Account.storage.azure.upbound.io
   reference targetRegion.diskEncryptionSetId: id of DiskEncryptionSet.compute.azure.upbound.io
@@ -4246,11 +4551,14 @@ SiteRecoveryProtectionContainerMapping.recoveryservices.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 SiteRecoveryReplicatedVM.recoveryservices.azure.upbound.io:
   external name: name
+  reference managedDisk.diskId: id of ManagedDisk.compute.azure.upbound.io
   reference managedDisk.stagingStorageAccountId: id of Account.storage.azure.upbound.io
   reference managedDisk.targetDiskEncryption.diskEncryptionKey.vaultId: id of Vault.keyvault.azure.upbound.io
   reference managedDisk.targetDiskEncryption.keyEncryptionKey.vaultId: id of Vault.keyvault.azure.upbound.io
   reference managedDisk.targetDiskEncryptionSetId: id of DiskEncryptionSet.compute.azure.upbound.io
   reference managedDisk.targetResourceGroupId: id of ResourceGroup.azure.upbound.io
+  reference networkInterface.ipConfiguration.failoverTestPublicIpAddressId: id of
+    PublicIP.network.azure.upbound.io
   reference networkInterface.ipConfiguration.recoveryLoadBalancerBackendAddressPoolIds: id
     of LoadBalancerBackendAddressPool.network.azure.upbound.io
   reference networkInterface.ipConfiguration.recoveryPublicIpAddressId: id of PublicIP.network.azure.upbound.io
@@ -4272,6 +4580,7 @@ SiteRecoveryReplicatedVM.recoveryservices.azure.upbound.io:
   reference targetResourceGroupId: id of ResourceGroup.azure.upbound.io
   reference targetVirtualMachineScaleSetId: id of VirtualMachineScaleSet.compute.azure.upbound.io
   reference testNetworkId: id of VirtualNetwork.network.azure.upbound.io
+  reference unmanagedDisk.stagingStorageAccountId: id of Account.storage.azure.upbound.io
   reference unmanagedDisk.targetStorageAccountId: id of Account.storage.azure.upbound.io
 SiteRecoveryReplicationPolicy.recoveryservices.azure.upbound.io:
   external name: name
@@ -4279,8 +4588,14 @@ SiteRecoveryReplicationPolicy.recoveryservices.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 SiteRecoveryReplicationRecoveryPlan.recoveryservices.azure.upbound.io:
   external name: name
+  reference bootRecoveryGroup.postAction.runbookId: id of RunBook.automation.azure.upbound.io
+  reference bootRecoveryGroup.preAction.runbookId: id of RunBook.automation.azure.upbound.io
   reference bootRecoveryGroup.replicatedProtectedItems: id of SiteRecoveryReplicatedVM.recoveryservices.azure.upbound.io
+  reference failoverRecoveryGroup.postAction.runbookId: id of RunBook.automation.azure.upbound.io
+  reference failoverRecoveryGroup.preAction.runbookId: id of RunBook.automation.azure.upbound.io
   reference recoveryVaultId: id of Vault.recoveryservices.azure.upbound.io
+  reference shutdownRecoveryGroup.postAction.runbookId: id of RunBook.automation.azure.upbound.io
+  reference shutdownRecoveryGroup.preAction.runbookId: id of RunBook.automation.azure.upbound.io
   reference sourceRecoveryFabricId: id of SiteRecoveryFabric.recoveryservices.azure.upbound.io
   reference targetRecoveryFabricId: id of SiteRecoveryFabric.recoveryservices.azure.upbound.io
 SiteRecoveryServicesVaultHyperVSite.recoveryservices.azure.upbound.io:
@@ -4311,9 +4626,12 @@ SiteRecoveryVMwareReplicationPolicyAssociation.recoveryservices.azure.upbound.io
 Snapshot.compute.azure.upbound.io:
   external name: name
   reference diskAccessId: id of DiskAccess.compute.azure.upbound.io
+  reference encryptionSettings.diskEncryptionKey.sourceVaultId: id of Vault.keyvault.azure.upbound.io
+  reference encryptionSettings.keyEncryptionKey.sourceVaultId: id of Vault.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference sourceResourceId: id of Snapshot.compute.azure.upbound.io
   reference sourceUri: id of ManagedDisk.compute.azure.upbound.io
+  reference storageAccountId: id of Account.storage.azure.upbound.io
 Snapshot.netapp.azure.upbound.io:
   external name: name
   reference accountName: external-name of Account.netapp.azure.upbound.io
@@ -4337,6 +4655,8 @@ SparkCluster.hdinsight.azure.upbound.io:
   external name: name
   reference diskEncryption.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
   reference diskEncryption.keyVaultManagedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference extension.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
+  reference monitor.logAnalyticsWorkspaceId: workspace_id of Workspace.operationalinsights.azure.upbound.io
   reference privateLinkConfiguration.ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference roles.headNode.subnetId: id of Subnet.network.azure.upbound.io
@@ -4345,10 +4665,12 @@ SparkCluster.hdinsight.azure.upbound.io:
   reference roles.workerNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
   reference roles.zookeeperNode.subnetId: id of Subnet.network.azure.upbound.io
   reference roles.zookeeperNode.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
+  reference securityProfile.aaddsResourceId: id of DomainService.aad.azure.upbound.io
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
   reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
+  reference storageAccountGen2.filesystemId: id of DataLakeGen2FileSystem.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 SparkPool.synapse.azure.upbound.io:
@@ -4400,6 +4722,7 @@ SpringCloudApplicationInsightsPerformanceMonitoring.appplatform.azure.upbound.io
   reference springCloudServiceId: id of SpringCloudService.appplatform.azure.upbound.io
 SpringCloudBuildDeployment.appplatform.azure.upbound.io:
   external name: name
+  reference applicationPerformanceMonitoringIds: id of any kind
   reference springCloudAppId: id of SpringCloudApp.appplatform.azure.upbound.io
 SpringCloudBuildPackBinding.appplatform.azure.upbound.io:
   external name: name
@@ -4415,14 +4738,20 @@ SpringCloudCertificate.appplatform.azure.upbound.io:
   reference serviceName: external-name of SpringCloudService.appplatform.azure.upbound.io
 SpringCloudConfigurationService.appplatform.azure.upbound.io:
   external name: name
+  reference repository.caCertificateId: id of SpringCloudCertificate.appplatform.azure.upbound.io
   reference springCloudServiceId: id of SpringCloudService.appplatform.azure.upbound.io
 SpringCloudConnection.servicelinker.azure.upbound.io:
   ID */providers/Microsoft.ServiceLinker/linkers/*: accepted
   external name: the whole ID
+  reference authentication.clientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference authentication.principalId: principal_id of Principal.serviceprincipals.azuread.upbound.io
+  reference authentication.subscriptionId: subscription_id of Subscription.azure.upbound.io
+  reference secretStore.keyVaultId: id of Vault.keyvault.azure.upbound.io
   reference springCloudId: id of SpringCloudJavaDeployment.appplatform.azure.upbound.io
   reference targetResourceId: id of SQLDatabase.cosmosdb.azure.upbound.io
 SpringCloudContainerDeployment.appplatform.azure.upbound.io:
   external name: name
+  reference applicationPerformanceMonitoringIds: id of any kind
   reference springCloudAppId: id of SpringCloudApp.appplatform.azure.upbound.io
 SpringCloudCustomDomain.appplatform.azure.upbound.io:
   ID */domains/*: accepted
@@ -4430,6 +4759,7 @@ SpringCloudCustomDomain.appplatform.azure.upbound.io:
   reference springCloudAppId: id of SpringCloudApp.appplatform.azure.upbound.io
 SpringCloudCustomizedAccelerator.appplatform.azure.upbound.io:
   external name: name
+  reference gitRepository.caCertificateId: id of SpringCloudCertificate.appplatform.azure.upbound.io
   reference springCloudAcceleratorId: id of SpringCloudAccelerator.appplatform.azure.upbound.io
 SpringCloudDevToolPortal.appplatform.azure.upbound.io:
   ID */providers/Microsoft.AppPlatform/Spring/*/DevToolPortals/*: accepted
@@ -4443,6 +4773,7 @@ SpringCloudElasticPerformanceMonitoring.appplatform.azure.upbound.io:
   reference springCloudServiceId: id of SpringCloudService.appplatform.azure.upbound.io
 SpringCloudGateway.appplatform.azure.upbound.io:
   external name: name
+  reference applicationPerformanceMonitoringIds: id of any kind
   reference clientAuthorization.certificateIds: id of SpringCloudCertificate.appplatform.azure.upbound.io
   reference springCloudServiceId: id of SpringCloudService.appplatform.azure.upbound.io
 SpringCloudGatewayCustomDomain.appplatform.azure.upbound.io:
@@ -4461,6 +4792,7 @@ SpringCloudNewRelicPerformanceMonitoring.appplatform.azure.upbound.io:
   reference springCloudServiceId: id of SpringCloudService.appplatform.azure.upbound.io
 SpringCloudService.appplatform.azure.upbound.io:
   external name: name
+  reference managedEnvironmentId: id of Environment.containerapp.azure.upbound.io
   reference network.appSubnetId: id of Subnet.network.azure.upbound.io
   reference network.serviceRuntimeSubnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -4543,7 +4875,9 @@ StreamInputIOTHub.streamanalytics.azure.upbound.io:
 Subnet.network.azure.upbound.io:
   external name: name
   reference ipAddressPool.id: id of ManagerIpamPool.network.azure.upbound.io
+  reference networkSecurityGroupId: id of SecurityGroup.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference routeTableId: id of RouteTable.network.azure.upbound.io
   reference serviceEndpointPolicyIds: id of SubnetServiceEndpointStoragePolicy.network.azure.upbound.io
   reference virtualNetworkName: external-name of VirtualNetwork.network.azure.upbound.io
 SubnetNATGatewayAssociation.network.azure.upbound.io:
@@ -4587,6 +4921,7 @@ SubscriptionCostManagementView.costmanagement.azure.upbound.io:
 SubscriptionPolicyAssignment.authorization.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference notScopes: id of any kind
   reference policyDefinitionId: id of PolicyDefinition.authorization.azure.upbound.io
 SubscriptionPolicyExemption.authorization.azure.upbound.io:
   external name: name
@@ -4601,6 +4936,7 @@ SubscriptionTemplateDeployment.resources.azure.upbound.io:
   external name: name
 Suppression.advisor.azure.upbound.io:
   external name: name
+  reference resourceId: id of any kind
 SynapseSpark.machinelearningservices.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
@@ -4742,6 +5078,7 @@ User.apimanagement.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 User.users.azuread.upbound.io:
   external name: the whole ID
+  reference managerId: principal_id of User.users.azuread.upbound.io
 UserAssignedIdentity.managedidentity.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.ManagedIdentity/userAssignedIdentities/*: accepted
   external name: the whole ID
@@ -4760,6 +5097,7 @@ VPNGatewayConnection.network.azure.upbound.io:
   reference vpnGatewayId: id of VPNGateway.network.azure.upbound.io
   reference vpnLink.egressNatRuleIds: id of VPNGatewayNATRule.network.azure.upbound.io
   reference vpnLink.ingressNatRuleIds: id of VPNGatewayNATRule.network.azure.upbound.io
+  reference vpnLink.vpnSiteLinkId: field-path of VPNSite.network.azure.upbound.io
 VPNGatewayNATRule.network.azure.upbound.io:
   external name: name
   reference vpnGatewayId: id of VPNGateway.network.azure.upbound.io
@@ -4795,9 +5133,13 @@ VariableString.automation.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Vault.keyvault.azure.upbound.io:
   external name: name
+  reference accessPolicy.applicationId: client_id of Application.applications.azuread.upbound.io
+  reference accessPolicy.objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference networkAcls.virtualNetworkSubnetIds: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 Vault.recoveryservices.azure.upbound.io:
   external name: name
+  reference encryption.keyId: id of Key.keyvault.azure.upbound.io
   reference encryption.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -4881,9 +5223,16 @@ VirtualHubSecurityPartnerProvider.network.azure.upbound.io:
   reference virtualHubId: id of VirtualHub.network.azure.upbound.io
 VirtualMachine.compute.azure.upbound.io:
   external name: name
+  reference availabilitySetId: id of AvailabilitySet.compute.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference networkInterfaceIds: id of NetworkInterface.network.azure.upbound.io
+  reference osProfileSecrets.sourceVaultId: id of Vault.keyvault.azure.upbound.io
+  reference primaryNetworkInterfaceId: id of NetworkInterface.network.azure.upbound.io
+  reference proximityPlacementGroupId: id of ProximityPlacementGroup.compute.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference storageDataDisk.managedDiskId: id of ManagedDisk.compute.azure.upbound.io
+  reference storageImageReference.id: id of Image.compute.azure.upbound.io
+  reference storageOsDisk.managedDiskId: id of ManagedDisk.compute.azure.upbound.io
 VirtualMachineAutomanageConfigurationAssignment.automanage.azure.upbound.io:
   ID */providers/Microsoft.AutoManage/configurationProfileAssignments/default: accepted
   external name: the whole ID
@@ -4945,12 +5294,16 @@ VirtualMachineScaleSet.compute.azure.upbound.io:
   external name: name
   reference healthProbeId: id of LoadBalancerProbe.network.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference networkProfile.ipConfiguration.applicationGatewayBackendAddressPoolIds: field-path
+    of ApplicationGateway.network.azure.upbound.io
   reference networkProfile.ipConfiguration.applicationSecurityGroupIds: id of ApplicationSecurityGroup.network.azure.upbound.io
   reference networkProfile.ipConfiguration.loadBalancerBackendAddressPoolIds: id of
     LoadBalancerBackendAddressPool.network.azure.upbound.io
   reference networkProfile.ipConfiguration.loadBalancerInboundNatRulesIds: id of LoadBalancerNatPool.network.azure.upbound.io
   reference networkProfile.ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference networkProfile.networkSecurityGroupId: id of SecurityGroup.network.azure.upbound.io
+  reference osProfileSecrets.sourceVaultId: id of Vault.keyvault.azure.upbound.io
+  reference proximityPlacementGroupId: id of ProximityPlacementGroup.compute.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference storageProfileImageReference.id: id of Image.compute.azure.upbound.io
 VirtualMachineScaleSetExtension.compute.azure.upbound.io:
@@ -5010,6 +5363,7 @@ VirtualNetworkGatewayConnection.network.azure.upbound.io:
   reference virtualNetworkGatewayId: id of VirtualNetworkGateway.network.azure.upbound.io
 VirtualNetworkGatewayNATRule.network.azure.upbound.io:
   external name: name
+  reference ipConfigurationId: field-path of VirtualNetworkGateway.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference virtualNetworkGatewayId: id of VirtualNetworkGateway.network.azure.upbound.io
 VirtualNetworkPeering.databricks.azure.upbound.io:
@@ -5037,6 +5391,7 @@ Volume.netapp.azure.upbound.io:
   reference dataProtectionBackupPolicy.backupVaultId: id of BackupVault.netapp.azure.upbound.io
   reference dataProtectionReplication.remoteVolumeResourceId: id of Volume.netapp.azure.upbound.io
   reference dataProtectionSnapshotPolicy.snapshotPolicyId: id of SnapshotPolicy.netapp.azure.upbound.io
+  reference keyVaultPrivateEndpointId: id of PrivateEndpoint.network.azure.upbound.io
   reference poolName: external-name of Pool.netapp.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference subnetId: id of Subnet.network.azure.upbound.io
@@ -5059,12 +5414,18 @@ VolumeGroupOracle.netapp.azure.upbound.io:
   reference accountName: external-name of Account.netapp.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference volume.capacityPoolId: id of Pool.netapp.azure.upbound.io
+  reference volume.dataProtectionReplication.remoteVolumeResourceId: id of Volume.netapp.azure.upbound.io
+  reference volume.dataProtectionSnapshotPolicy.snapshotPolicyId: id of SnapshotPolicy.netapp.azure.upbound.io
+  reference volume.keyVaultPrivateEndpointId: id of PrivateEndpoint.network.azure.upbound.io
+  reference volume.proximityPlacementGroupId: id of ProximityPlacementGroup.compute.azure.upbound.io
   reference volume.subnetId: id of Subnet.network.azure.upbound.io
 VolumeGroupSAPHana.netapp.azure.upbound.io:
   external name: name
   reference accountName: external-name of Account.netapp.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference volume.capacityPoolId: id of Pool.netapp.azure.upbound.io
+  reference volume.dataProtectionReplication.remoteVolumeResourceId: id of Volume.netapp.azure.upbound.io
+  reference volume.dataProtectionSnapshotPolicy.snapshotPolicyId: id of SnapshotPolicy.netapp.azure.upbound.io
   reference volume.keyVaultPrivateEndpointId: id of PrivateEndpoint.network.azure.upbound.io
   reference volume.proximityPlacementGroupId: id of ProximityPlacementGroup.compute.azure.upbound.io
   reference volume.subnetId: id of Subnet.network.azure.upbound.io
@@ -5135,6 +5496,10 @@ Webhook.containerregistry.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 WindowsFunctionApp.web.azure.upbound.io:
   external name: name
+  reference authSettings.activeDirectory.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettings.microsoft.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.activeDirectoryV2.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.microsoftV2.clientId: client_id of Application.applications.azuread.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultReferenceIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -5147,6 +5512,10 @@ WindowsFunctionApp.web.azure.upbound.io:
   reference virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
 WindowsFunctionAppSlot.web.azure.upbound.io:
   external name: name
+  reference authSettings.activeDirectory.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettings.microsoft.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.activeDirectoryV2.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.microsoftV2.clientId: client_id of Application.applications.azuread.upbound.io
   reference functionAppId: id of WindowsFunctionApp.web.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultReferenceIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
@@ -5173,6 +5542,7 @@ WindowsVirtualMachine.compute.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference secret.keyVaultId: id of Vault.keyvault.azure.upbound.io
   reference sourceImageId: id of Image.compute.azure.upbound.io
+  reference virtualMachineScaleSetId: id of OrchestratedVirtualMachineScaleSet.compute.azure.upbound.io
 WindowsVirtualMachine.devtestlab.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.DevTestLab/labs/*/virtualMachines/*: accepted
   external name: the whole ID
@@ -5186,9 +5556,16 @@ WindowsVirtualMachineScaleSet.compute.azure.upbound.io:
   reference dataDisk.diskEncryptionSetId: id of DiskEncryptionSet.compute.azure.upbound.io
   reference extension.protectedSettingsFromKeyVault.sourceVaultId: id of Vault.keyvault.azure.upbound.io
   reference galleryApplication.versionId: id of GalleryApplicationVersion.compute.azure.upbound.io
+  reference healthProbeId: id of LoadBalancerProbe.network.azure.upbound.io
   reference hostGroupId: id of DedicatedHostGroup.compute.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+  reference networkInterface.ipConfiguration.applicationGatewayBackendAddressPoolIds: field-path
+    of ApplicationGateway.network.azure.upbound.io
   reference networkInterface.ipConfiguration.applicationSecurityGroupIds: id of ApplicationSecurityGroup.network.azure.upbound.io
+  reference networkInterface.ipConfiguration.loadBalancerBackendAddressPoolIds: id
+    of LoadBalancerBackendAddressPool.network.azure.upbound.io
+  reference networkInterface.ipConfiguration.loadBalancerInboundNatRulesIds: id of
+    LoadBalancerNatPool.network.azure.upbound.io
   reference networkInterface.ipConfiguration.publicIpAddress.publicIpPrefixId: id
     of PublicIPPrefix.network.azure.upbound.io
   reference networkInterface.ipConfiguration.subnetId: id of Subnet.network.azure.upbound.io
@@ -5201,21 +5578,31 @@ WindowsVirtualMachineScaleSet.compute.azure.upbound.io:
   reference sourceImageId: id of Image.compute.azure.upbound.io
 WindowsWebApp.web.azure.upbound.io:
   external name: name
+  reference authSettings.activeDirectory.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettings.microsoft.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.activeDirectoryV2.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.microsoftV2.clientId: client_id of Application.applications.azuread.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultReferenceIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference servicePlanId: id of ServicePlan.web.azure.upbound.io
   reference siteConfig.apiManagementApiId: id of API.apimanagement.azure.upbound.io
+  reference siteConfig.containerRegistryManagedIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference siteConfig.ipRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference siteConfig.scmIpRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
 WindowsWebAppSlot.web.azure.upbound.io:
   external name: name
   reference appServiceId: id of WindowsWebApp.web.azure.upbound.io
+  reference authSettings.activeDirectory.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettings.microsoft.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.activeDirectoryV2.clientId: client_id of Application.applications.azuread.upbound.io
+  reference authSettingsV2.microsoftV2.clientId: client_id of Application.applications.azuread.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference keyVaultReferenceIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference servicePlanId: id of ServicePlan.web.azure.upbound.io
   reference siteConfig.apiManagementApiId: id of API.apimanagement.azure.upbound.io
+  reference siteConfig.containerRegistryManagedIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference siteConfig.ipRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference siteConfig.scmIpRestriction.virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
   reference virtualNetworkSubnetId: id of Subnet.network.azure.upbound.io
@@ -5224,9 +5611,14 @@ Workspace.apimanagement.azure.upbound.io:
   reference apiManagementId: id of Management.apimanagement.azure.upbound.io
 Workspace.databricks.azure.upbound.io:
   external name: name
+  reference accessConnectorId: id of AccessConnector.databricks.azure.upbound.io
   reference customParameters.machineLearningWorkspaceId: id of Workspace.machinelearningservices.azure.upbound.io
   reference customParameters.privateSubnetName: external-name of Subnet.network.azure.upbound.io
+  reference customParameters.privateSubnetNetworkSecurityGroupAssociationId: id of
+    SubnetNetworkSecurityGroupAssociation.network.azure.upbound.io
   reference customParameters.publicSubnetName: external-name of Subnet.network.azure.upbound.io
+  reference customParameters.publicSubnetNetworkSecurityGroupAssociationId: id of
+    SubnetNetworkSecurityGroupAssociation.network.azure.upbound.io
   reference customParameters.virtualNetworkId: id of VirtualNetwork.network.azure.upbound.io
   reference loadBalancerBackendAddressPoolId: id of LoadBalancerBackendAddressPool.network.azure.upbound.io
   reference managedDiskCmkKeyVaultId: id of Vault.keyvault.azure.upbound.io
@@ -5257,6 +5649,7 @@ Workspace.synapse.azure.upbound.io:
   external name: name
   reference computeSubnetId: id of Subnet.network.azure.upbound.io
   reference customerManagedKey.keyVersionlessId: versionless_id of Key.keyvault.azure.upbound.io
+  reference customerManagedKey.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference managedResourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference purviewId: id of Account.purview.azure.upbound.io
@@ -5264,6 +5657,7 @@ Workspace.synapse.azure.upbound.io:
   reference storageDataLakeGen2FilesystemId: id of DataLakeGen2FileSystem.storage.azure.upbound.io
 WorkspaceAADAdmin.synapse.azure.upbound.io:
   external name: not used
+  reference objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference synapseWorkspaceId: id of Workspace.synapse.azure.upbound.io
 WorkspaceAPIVersionSet.apimanagement.azure.upbound.io:
   external name: name
@@ -5272,6 +5666,7 @@ WorkspaceCertificate.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementWorkspaceId: id of Workspace.apimanagement.azure.upbound.io
   reference keyVaultSecretId: id of Secret.keyvault.azure.upbound.io
+  reference userAssignedIdentityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
 WorkspaceExtendedAuditingPolicy.synapse.azure.upbound.io:
   external name: not used
   reference storageEndpoint: primary_blob_endpoint of Account.storage.azure.upbound.io
@@ -5279,10 +5674,12 @@ WorkspaceExtendedAuditingPolicy.synapse.azure.upbound.io:
 WorkspaceKey.synapse.azure.upbound.io:
   ID */keys/*: accepted
   external name: the whole ID
+  reference customerManagedKeyVersionlessId: versionless_id of Key.keyvault.azure.upbound.io
   reference synapseWorkspaceId: id of Workspace.synapse.azure.upbound.io
 WorkspaceNamedValue.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementWorkspaceId: id of Workspace.apimanagement.azure.upbound.io
+  reference valueFromKeyVault.identityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference valueFromKeyVault.secretId: id of Secret.keyvault.azure.upbound.io
 WorkspaceOutboundRuleFqdn.machinelearningservices.azure.upbound.io:
   external name: name
@@ -5309,6 +5706,7 @@ WorkspaceRootDbfsCustomerManagedKey.databricks.azure.upbound.io:
 WorkspaceSQLAADAdmin.synapse.azure.upbound.io:
   ID */sqlAdministrators/activeDirectory: accepted
   external name: the whole ID
+  reference objectId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference synapseWorkspaceId: id of Workspace.synapse.azure.upbound.io
 WorkspaceSecurityAlertPolicy.synapse.azure.upbound.io:
   external name: not used

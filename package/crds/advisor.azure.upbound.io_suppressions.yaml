@@ -66,8 +66,77 @@ spec:
                     description: Required. Can't change once the resource exists.
                     type: string
                   resourceId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the ID of an object of
+                      the kind that it names. Can't change once the resource exists.
                     type: string
+                  resourceIdRef:
+                    description: Names the object that fills resourceId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  resourceIdSelector:
+                    description: Selects the object that fills resourceId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   ttl:
                     description: Optional. Can't change once the resource exists.
                     type: string
@@ -165,7 +234,8 @@ spec:
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.recommendationId)'
             - message: spec.forProvider.resourceId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.resourceId)'
+                || ''Update'' in self.managementPolicies) || has(self.forProvider.resourceId)
+                || has(self.forProvider.resourceIdRef) || has(self.forProvider.resourceIdSelector)'
           status:
             default:
               observedGeneration: -1

@@ -236,8 +236,79 @@ spec:
                           description: Optional. A new resource defaults to false.
                           type: boolean
                         sslKeyvaultIdentityClientId:
-                          description: Optional.
+                          description: Optional. A reference takes the client id of
+                            a UserAssignedIdentity in provider-azure-managedidentity.
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   gateway:
@@ -352,8 +423,79 @@ spec:
                           description: Optional. A new resource defaults to false.
                           type: boolean
                         sslKeyvaultIdentityClientId:
-                          description: Optional.
+                          description: Optional. A reference takes the client id of
+                            a UserAssignedIdentity in provider-azure-managedidentity.
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   management:
@@ -386,8 +528,78 @@ spec:
                           description: Required.
                           type: string
                         keyVaultCertificateId:
-                          description: Optional.
+                          description: Optional. A reference takes the versionless
+                            secret id of a Certificate in provider-azure-keyvault.
                           type: string
+                        keyVaultCertificateIdRef:
+                          description: Names the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        keyVaultCertificateIdSelector:
+                          description: Selects the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         keyVaultId:
                           description: 'Deprecated: use management.keyVaultCertificateId.'
                           type: string
@@ -395,8 +607,79 @@ spec:
                           description: Optional. A new resource defaults to false.
                           type: boolean
                         sslKeyvaultIdentityClientId:
-                          description: Optional.
+                          description: Optional. A reference takes the client id of
+                            a UserAssignedIdentity in provider-azure-managedidentity.
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   portal:
@@ -429,8 +712,78 @@ spec:
                           description: Required.
                           type: string
                         keyVaultCertificateId:
-                          description: Optional.
+                          description: Optional. A reference takes the versionless
+                            secret id of a Certificate in provider-azure-keyvault.
                           type: string
+                        keyVaultCertificateIdRef:
+                          description: Names the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        keyVaultCertificateIdSelector:
+                          description: Selects the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         keyVaultId:
                           description: 'Deprecated: use portal.keyVaultCertificateId.'
                           type: string
@@ -438,8 +791,79 @@ spec:
                           description: Optional. A new resource defaults to false.
                           type: boolean
                         sslKeyvaultIdentityClientId:
-                          description: Optional.
+                          description: Optional. A reference takes the client id of
+                            a UserAssignedIdentity in provider-azure-managedidentity.
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   scm:
@@ -472,8 +896,78 @@ spec:
                           description: Required.
                           type: string
                         keyVaultCertificateId:
-                          description: Optional.
+                          description: Optional. A reference takes the versionless
+                            secret id of a Certificate in provider-azure-keyvault.
                           type: string
+                        keyVaultCertificateIdRef:
+                          description: Names the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        keyVaultCertificateIdSelector:
+                          description: Selects the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         keyVaultId:
                           description: 'Deprecated: use scm.keyVaultCertificateId.'
                           type: string
@@ -481,8 +975,79 @@ spec:
                           description: Optional. A new resource defaults to false.
                           type: boolean
                         sslKeyvaultIdentityClientId:
-                          description: Optional.
+                          description: Optional. A reference takes the client id of
+                            a UserAssignedIdentity in provider-azure-managedidentity.
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                 type: object
@@ -593,6 +1158,76 @@ spec:
                           type: boolean
                         sslKeyvaultIdentityClientId:
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   gateway:
@@ -700,6 +1335,76 @@ spec:
                           type: boolean
                         sslKeyvaultIdentityClientId:
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   management:
@@ -729,6 +1434,75 @@ spec:
                           type: string
                         keyVaultCertificateId:
                           type: string
+                        keyVaultCertificateIdRef:
+                          description: Names the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        keyVaultCertificateIdSelector:
+                          description: Selects the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         keyVaultId:
                           description: 'Deprecated: use management.keyVaultCertificateId.'
                           type: string
@@ -736,6 +1510,76 @@ spec:
                           type: boolean
                         sslKeyvaultIdentityClientId:
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   portal:
@@ -765,6 +1609,75 @@ spec:
                           type: string
                         keyVaultCertificateId:
                           type: string
+                        keyVaultCertificateIdRef:
+                          description: Names the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        keyVaultCertificateIdSelector:
+                          description: Selects the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         keyVaultId:
                           description: 'Deprecated: use portal.keyVaultCertificateId.'
                           type: string
@@ -772,6 +1685,76 @@ spec:
                           type: boolean
                         sslKeyvaultIdentityClientId:
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   scm:
@@ -801,6 +1784,75 @@ spec:
                           type: string
                         keyVaultCertificateId:
                           type: string
+                        keyVaultCertificateIdRef:
+                          description: Names the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        keyVaultCertificateIdSelector:
+                          description: Selects the Certificate that fills keyVaultCertificateId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         keyVaultId:
                           description: 'Deprecated: use scm.keyVaultCertificateId.'
                           type: string
@@ -808,6 +1860,76 @@ spec:
                           type: boolean
                         sslKeyvaultIdentityClientId:
                           type: string
+                        sslKeyvaultIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sslKeyvaultIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            sslKeyvaultIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                 type: object

@@ -145,8 +145,78 @@ spec:
                         type: object
                       identityClientId:
                         description: Optional. Conflicts with applicationInsights.instrumentationKeySecretRef.
-                          Needs applicationInsights.connectionStringSecretRef.
+                          Needs applicationInsights.connectionStringSecretRef. A reference
+                          takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
                         type: string
+                      identityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills identityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      identityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills identityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       instrumentationKeySecretRef:
                         description: Optional. Read from a Secret. Conflicts with
                           applicationInsights.connectionStringSecretRef.
@@ -190,7 +260,78 @@ spec:
                         type: string
                       userAssignedIdentityClientId:
                         description: Optional. Conflicts with eventhub.connectionStringSecretRef.
+                          A reference takes the client id of a UserAssignedIdentity
+                          in provider-azure-managedidentity.
                         type: string
+                      userAssignedIdentityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills userAssignedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      userAssignedIdentityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills userAssignedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                     type: object
                   resourceGroupName:
                     description: Required. A reference takes the external name of
@@ -354,6 +495,75 @@ spec:
                         type: object
                       identityClientId:
                         type: string
+                      identityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills identityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      identityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills identityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       instrumentationKeySecretRef:
                         properties:
                           key:
@@ -387,6 +597,75 @@ spec:
                         type: string
                       userAssignedIdentityClientId:
                         type: string
+                      userAssignedIdentityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills userAssignedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      userAssignedIdentityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills userAssignedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                     type: object
                   resourceId:
                     type: string

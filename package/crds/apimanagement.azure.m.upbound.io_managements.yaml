@@ -320,8 +320,78 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.developerPortal.keyVaultCertificateId.'
                               type: string
@@ -329,8 +399,80 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       management:
@@ -363,8 +505,78 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.management.keyVaultCertificateId.'
                               type: string
@@ -372,8 +584,80 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       portal:
@@ -406,8 +690,78 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.portal.keyVaultCertificateId.'
                               type: string
@@ -415,8 +769,80 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       proxy:
@@ -452,8 +878,78 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.proxy.keyVaultCertificateId.'
                               type: string
@@ -461,8 +957,80 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       scm:
@@ -495,8 +1063,78 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.scm.keyVaultCertificateId.'
                               type: string
@@ -504,8 +1142,80 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                     type: object
@@ -1215,6 +1925,75 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.developerPortal.keyVaultCertificateId.'
                               type: string
@@ -1222,6 +2001,77 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       management:
@@ -1251,6 +2101,75 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.management.keyVaultCertificateId.'
                               type: string
@@ -1258,6 +2177,77 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       portal:
@@ -1287,6 +2277,75 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.portal.keyVaultCertificateId.'
                               type: string
@@ -1294,6 +2353,77 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       proxy:
@@ -1325,6 +2455,75 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.proxy.keyVaultCertificateId.'
                               type: string
@@ -1332,6 +2531,77 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       scm:
@@ -1361,6 +2631,75 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.scm.keyVaultCertificateId.'
                               type: string
@@ -1368,6 +2707,77 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                     type: object

@@ -263,8 +263,74 @@ spec:
                                 description: Required.
                                 type: boolean
                               schemaId:
-                                description: Optional.
+                                description: Optional. A reference takes the external
+                                  name of a APISchema in provider-azure-apimanagement.
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               type:
                                 description: Required.
                                 type: string
@@ -317,8 +383,74 @@ spec:
                                 description: Required.
                                 type: boolean
                               schemaId:
-                                description: Optional.
+                                description: Optional. A reference takes the external
+                                  name of a APISchema in provider-azure-apimanagement.
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               type:
                                 description: Required.
                                 type: string
@@ -399,8 +531,78 @@ spec:
                                       description: Required.
                                       type: boolean
                                     schemaId:
-                                      description: Optional.
+                                      description: Optional. A reference takes the
+                                        external name of a APISchema in provider-azure-apimanagement.
                                       type: string
+                                    schemaIdRef:
+                                      description: Names the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      required:
+                                      - name
+                                      type: object
+                                    schemaIdSelector:
+                                      description: Selects the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        matchControllerRef:
+                                          type: boolean
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                          x-kubernetes-map-type: granular
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      type: object
                                     type:
                                       description: Required.
                                       type: string
@@ -416,8 +618,74 @@ spec:
                                   type: object
                                 type: array
                               schemaId:
-                                description: Optional.
+                                description: Optional. A reference takes the external
+                                  name of a APISchema in provider-azure-apimanagement.
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               typeName:
                                 description: Optional.
                                 type: string
@@ -539,8 +807,74 @@ spec:
                                 description: Required.
                                 type: boolean
                               schemaId:
-                                description: Optional.
+                                description: Optional. A reference takes the external
+                                  name of a APISchema in provider-azure-apimanagement.
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               type:
                                 description: Required.
                                 type: string
@@ -621,8 +955,78 @@ spec:
                                       description: Required.
                                       type: boolean
                                     schemaId:
-                                      description: Optional.
+                                      description: Optional. A reference takes the
+                                        external name of a APISchema in provider-azure-apimanagement.
                                       type: string
+                                    schemaIdRef:
+                                      description: Names the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      required:
+                                      - name
+                                      type: object
+                                    schemaIdSelector:
+                                      description: Selects the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        matchControllerRef:
+                                          type: boolean
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                          x-kubernetes-map-type: granular
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      type: object
                                     type:
                                       description: Required.
                                       type: string
@@ -638,8 +1042,74 @@ spec:
                                   type: object
                                 type: array
                               schemaId:
-                                description: Optional.
+                                description: Optional. A reference takes the external
+                                  name of a APISchema in provider-azure-apimanagement.
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               typeName:
                                 description: Optional.
                                 type: string
@@ -688,8 +1158,74 @@ spec:
                           description: Required.
                           type: boolean
                         schemaId:
-                          description: Optional.
+                          description: Optional. A reference takes the external name
+                            of a APISchema in provider-azure-apimanagement.
                           type: string
+                        schemaIdRef:
+                          description: Names the APISchema that fills schemaId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        schemaIdSelector:
+                          description: Selects the APISchema that fills schemaId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         type:
                           description: Required.
                           type: string
@@ -751,6 +1287,71 @@ spec:
                                 type: boolean
                               schemaId:
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               type:
                                 type: string
                               typeName:
@@ -790,6 +1391,71 @@ spec:
                                 type: boolean
                               schemaId:
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               type:
                                 type: string
                               typeName:
@@ -849,6 +1515,75 @@ spec:
                                       type: boolean
                                     schemaId:
                                       type: string
+                                    schemaIdRef:
+                                      description: Names the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      required:
+                                      - name
+                                      type: object
+                                    schemaIdSelector:
+                                      description: Selects the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        matchControllerRef:
+                                          type: boolean
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                          x-kubernetes-map-type: granular
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      type: object
                                     type:
                                       type: string
                                     typeName:
@@ -862,6 +1597,71 @@ spec:
                                 type: array
                               schemaId:
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               typeName:
                                 type: string
                             type: object
@@ -902,6 +1702,71 @@ spec:
                                 type: boolean
                               schemaId:
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               type:
                                 type: string
                               typeName:
@@ -961,6 +1826,75 @@ spec:
                                       type: boolean
                                     schemaId:
                                       type: string
+                                    schemaIdRef:
+                                      description: Names the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      required:
+                                      - name
+                                      type: object
+                                    schemaIdSelector:
+                                      description: Selects the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        matchControllerRef:
+                                          type: boolean
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                          x-kubernetes-map-type: granular
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      type: object
                                     type:
                                       type: string
                                     typeName:
@@ -974,6 +1908,71 @@ spec:
                                 type: array
                               schemaId:
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               typeName:
                                 type: string
                             type: object
@@ -1010,6 +2009,71 @@ spec:
                           type: boolean
                         schemaId:
                           type: string
+                        schemaIdRef:
+                          description: Names the APISchema that fills schemaId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        schemaIdSelector:
+                          description: Selects the APISchema that fills schemaId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         type:
                           type: string
                         typeName:
@@ -1718,8 +2782,74 @@ spec:
                               description: Required.
                               type: boolean
                             schemaId:
-                              description: Optional.
+                              description: Optional. A reference takes the external
+                                name of a APISchema in provider-azure-apimanagement.
                               type: string
+                            schemaIdRef:
+                              description: Names the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            schemaIdSelector:
+                              description: Selects the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             type:
                               description: Required.
                               type: string
@@ -1772,8 +2902,74 @@ spec:
                               description: Required.
                               type: boolean
                             schemaId:
-                              description: Optional.
+                              description: Optional. A reference takes the external
+                                name of a APISchema in provider-azure-apimanagement.
                               type: string
+                            schemaIdRef:
+                              description: Names the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            schemaIdSelector:
+                              description: Selects the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             type:
                               description: Required.
                               type: string
@@ -1854,8 +3050,77 @@ spec:
                                     description: Required.
                                     type: boolean
                                   schemaId:
-                                    description: Optional.
+                                    description: Optional. A reference takes the external
+                                      name of a APISchema in provider-azure-apimanagement.
                                     type: string
+                                  schemaIdRef:
+                                    description: Names the APISchema that fills schemaId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      name:
+                                        type: string
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    required:
+                                    - name
+                                    type: object
+                                  schemaIdSelector:
+                                    description: Selects the APISchema that fills
+                                      schemaId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      matchControllerRef:
+                                        type: boolean
+                                      matchLabels:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                        x-kubernetes-map-type: granular
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    type: object
                                   type:
                                     description: Required.
                                     type: string
@@ -1871,8 +3136,74 @@ spec:
                                 type: object
                               type: array
                             schemaId:
-                              description: Optional.
+                              description: Optional. A reference takes the external
+                                name of a APISchema in provider-azure-apimanagement.
                               type: string
+                            schemaIdRef:
+                              description: Names the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            schemaIdSelector:
+                              description: Selects the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             typeName:
                               description: Optional.
                               type: string
@@ -1992,8 +3323,74 @@ spec:
                                 description: Required.
                                 type: boolean
                               schemaId:
-                                description: Optional.
+                                description: Optional. A reference takes the external
+                                  name of a APISchema in provider-azure-apimanagement.
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               type:
                                 description: Required.
                                 type: string
@@ -2074,8 +3471,78 @@ spec:
                                       description: Required.
                                       type: boolean
                                     schemaId:
-                                      description: Optional.
+                                      description: Optional. A reference takes the
+                                        external name of a APISchema in provider-azure-apimanagement.
                                       type: string
+                                    schemaIdRef:
+                                      description: Names the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      required:
+                                      - name
+                                      type: object
+                                    schemaIdSelector:
+                                      description: Selects the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        matchControllerRef:
+                                          type: boolean
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                          x-kubernetes-map-type: granular
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      type: object
                                     type:
                                       description: Required.
                                       type: string
@@ -2091,8 +3558,74 @@ spec:
                                   type: object
                                 type: array
                               schemaId:
-                                description: Optional.
+                                description: Optional. A reference takes the external
+                                  name of a APISchema in provider-azure-apimanagement.
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               typeName:
                                 description: Optional.
                                 type: string
@@ -2141,8 +3674,74 @@ spec:
                           description: Required.
                           type: boolean
                         schemaId:
-                          description: Optional.
+                          description: Optional. A reference takes the external name
+                            of a APISchema in provider-azure-apimanagement.
                           type: string
+                        schemaIdRef:
+                          description: Names the APISchema that fills schemaId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        schemaIdSelector:
+                          description: Selects the APISchema that fills schemaId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         type:
                           description: Required.
                           type: string
@@ -2203,6 +3802,71 @@ spec:
                               type: boolean
                             schemaId:
                               type: string
+                            schemaIdRef:
+                              description: Names the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            schemaIdSelector:
+                              description: Selects the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             type:
                               type: string
                             typeName:
@@ -2242,6 +3906,71 @@ spec:
                               type: boolean
                             schemaId:
                               type: string
+                            schemaIdRef:
+                              description: Names the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            schemaIdSelector:
+                              description: Selects the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             type:
                               type: string
                             typeName:
@@ -2301,6 +4030,74 @@ spec:
                                     type: boolean
                                   schemaId:
                                     type: string
+                                  schemaIdRef:
+                                    description: Names the APISchema that fills schemaId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      name:
+                                        type: string
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    required:
+                                    - name
+                                    type: object
+                                  schemaIdSelector:
+                                    description: Selects the APISchema that fills
+                                      schemaId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      matchControllerRef:
+                                        type: boolean
+                                      matchLabels:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                        x-kubernetes-map-type: granular
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    type: object
                                   type:
                                     type: string
                                   typeName:
@@ -2314,6 +4111,71 @@ spec:
                               type: array
                             schemaId:
                               type: string
+                            schemaIdRef:
+                              description: Names the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            schemaIdSelector:
+                              description: Selects the APISchema that fills schemaId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             typeName:
                               type: string
                           type: object
@@ -2352,6 +4214,71 @@ spec:
                                 type: boolean
                               schemaId:
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               type:
                                 type: string
                               typeName:
@@ -2411,6 +4338,75 @@ spec:
                                       type: boolean
                                     schemaId:
                                       type: string
+                                    schemaIdRef:
+                                      description: Names the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      required:
+                                      - name
+                                      type: object
+                                    schemaIdSelector:
+                                      description: Selects the APISchema that fills
+                                        schemaId.
+                                      properties:
+                                        apiVersion:
+                                          description: With kind, another kind of
+                                            this family to read.
+                                          type: string
+                                        fieldPath:
+                                          description: Another value to read, under
+                                            status.atProvider.
+                                          type: string
+                                        kind:
+                                          type: string
+                                        matchControllerRef:
+                                          type: boolean
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                          x-kubernetes-map-type: granular
+                                        policy:
+                                          properties:
+                                            resolution:
+                                              default: Required
+                                              enum:
+                                              - Required
+                                              - Optional
+                                              type: string
+                                            resolve:
+                                              enum:
+                                              - Always
+                                              - IfNotPresent
+                                              type: string
+                                          type: object
+                                      type: object
                                     type:
                                       type: string
                                     typeName:
@@ -2424,6 +4420,71 @@ spec:
                                 type: array
                               schemaId:
                                 type: string
+                              schemaIdRef:
+                                description: Names the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              schemaIdSelector:
+                                description: Selects the APISchema that fills schemaId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               typeName:
                                 type: string
                             type: object
@@ -2460,6 +4521,71 @@ spec:
                           type: boolean
                         schemaId:
                           type: string
+                        schemaIdRef:
+                          description: Names the APISchema that fills schemaId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        schemaIdSelector:
+                          description: Selects the APISchema that fills schemaId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         type:
                           type: string
                         typeName:

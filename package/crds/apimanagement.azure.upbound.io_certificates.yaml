@@ -146,8 +146,72 @@ spec:
                     - namespace
                     type: object
                   keyVaultIdentityClientId:
-                    description: Optional. Needs keyVaultSecretId.
+                    description: Optional. Needs keyVaultSecretId. A reference takes
+                      the client id of a UserAssignedIdentity in provider-azure-managedidentity.
                     type: string
+                  keyVaultIdentityClientIdRef:
+                    description: Names the UserAssignedIdentity that fills keyVaultIdentityClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  keyVaultIdentityClientIdSelector:
+                    description: Selects the UserAssignedIdentity that fills keyVaultIdentityClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   keyVaultSecretId:
                     description: Optional. Conflicts with dataSecretRef, passwordSecretRef.
                       A reference takes the secret id of a Certificate in provider-azure-keyvault.
@@ -317,6 +381,69 @@ spec:
                     type: object
                   keyVaultIdentityClientId:
                     type: string
+                  keyVaultIdentityClientIdRef:
+                    description: Names the UserAssignedIdentity that fills keyVaultIdentityClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  keyVaultIdentityClientIdSelector:
+                    description: Selects the UserAssignedIdentity that fills keyVaultIdentityClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   keyVaultSecretId:
                     type: string
                   keyVaultSecretIdRef:

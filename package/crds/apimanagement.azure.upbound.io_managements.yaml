@@ -352,8 +352,74 @@ spec:
                                 description: Required.
                                 type: string
                               keyVaultCertificateId:
-                                description: Optional.
+                                description: Optional. A reference takes the versionless
+                                  secret id of a Certificate in provider-azure-keyvault.
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.developerPortal.keyVaultCertificateId.'
                                 type: string
@@ -362,8 +428,76 @@ spec:
                                   false.
                                 type: boolean
                               sslKeyvaultIdentityClientId:
-                                description: Optional.
+                                description: Optional. A reference takes the client
+                                  id of a UserAssignedIdentity in provider-azure-managedidentity.
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                         management:
@@ -402,8 +536,74 @@ spec:
                                 description: Required.
                                 type: string
                               keyVaultCertificateId:
-                                description: Optional.
+                                description: Optional. A reference takes the versionless
+                                  secret id of a Certificate in provider-azure-keyvault.
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.management.keyVaultCertificateId.'
                                 type: string
@@ -412,8 +612,76 @@ spec:
                                   false.
                                 type: boolean
                               sslKeyvaultIdentityClientId:
-                                description: Optional.
+                                description: Optional. A reference takes the client
+                                  id of a UserAssignedIdentity in provider-azure-managedidentity.
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                         portal:
@@ -452,8 +720,74 @@ spec:
                                 description: Required.
                                 type: string
                               keyVaultCertificateId:
-                                description: Optional.
+                                description: Optional. A reference takes the versionless
+                                  secret id of a Certificate in provider-azure-keyvault.
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.portal.keyVaultCertificateId.'
                                 type: string
@@ -462,8 +796,76 @@ spec:
                                   false.
                                 type: boolean
                               sslKeyvaultIdentityClientId:
-                                description: Optional.
+                                description: Optional. A reference takes the client
+                                  id of a UserAssignedIdentity in provider-azure-managedidentity.
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                         proxy:
@@ -505,8 +907,74 @@ spec:
                                 description: Required.
                                 type: string
                               keyVaultCertificateId:
-                                description: Optional.
+                                description: Optional. A reference takes the versionless
+                                  secret id of a Certificate in provider-azure-keyvault.
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.proxy.keyVaultCertificateId.'
                                 type: string
@@ -515,8 +983,76 @@ spec:
                                   false.
                                 type: boolean
                               sslKeyvaultIdentityClientId:
-                                description: Optional.
+                                description: Optional. A reference takes the client
+                                  id of a UserAssignedIdentity in provider-azure-managedidentity.
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                         scm:
@@ -555,8 +1091,74 @@ spec:
                                 description: Required.
                                 type: string
                               keyVaultCertificateId:
-                                description: Optional.
+                                description: Optional. A reference takes the versionless
+                                  secret id of a Certificate in provider-azure-keyvault.
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.scm.keyVaultCertificateId.'
                                 type: string
@@ -565,8 +1167,76 @@ spec:
                                   false.
                                 type: boolean
                               sslKeyvaultIdentityClientId:
-                                description: Optional.
+                                description: Optional. A reference takes the client
+                                  id of a UserAssignedIdentity in provider-azure-managedidentity.
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                       type: object
@@ -1301,6 +1971,71 @@ spec:
                                 type: string
                               keyVaultCertificateId:
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.developerPortal.keyVaultCertificateId.'
                                 type: string
@@ -1308,6 +2043,73 @@ spec:
                                 type: boolean
                               sslKeyvaultIdentityClientId:
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                         management:
@@ -1343,6 +2145,71 @@ spec:
                                 type: string
                               keyVaultCertificateId:
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.management.keyVaultCertificateId.'
                                 type: string
@@ -1350,6 +2217,73 @@ spec:
                                 type: boolean
                               sslKeyvaultIdentityClientId:
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                         portal:
@@ -1385,6 +2319,71 @@ spec:
                                 type: string
                               keyVaultCertificateId:
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.portal.keyVaultCertificateId.'
                                 type: string
@@ -1392,6 +2391,73 @@ spec:
                                 type: boolean
                               sslKeyvaultIdentityClientId:
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                         proxy:
@@ -1429,6 +2495,71 @@ spec:
                                 type: string
                               keyVaultCertificateId:
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.proxy.keyVaultCertificateId.'
                                 type: string
@@ -1436,6 +2567,73 @@ spec:
                                 type: boolean
                               sslKeyvaultIdentityClientId:
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                         scm:
@@ -1471,6 +2669,71 @@ spec:
                                 type: string
                               keyVaultCertificateId:
                                 type: string
+                              keyVaultCertificateIdRef:
+                                description: Names the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              keyVaultCertificateIdSelector:
+                                description: Selects the Certificate that fills keyVaultCertificateId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               keyVaultId:
                                 description: 'Deprecated: use hostnameConfiguration.scm.keyVaultCertificateId.'
                                 type: string
@@ -1478,6 +2741,73 @@ spec:
                                 type: boolean
                               sslKeyvaultIdentityClientId:
                                 type: string
+                              sslKeyvaultIdentityClientIdRef:
+                                description: Names the UserAssignedIdentity that fills
+                                  sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              sslKeyvaultIdentityClientIdSelector:
+                                description: Selects the UserAssignedIdentity that
+                                  fills sslKeyvaultIdentityClientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                             type: object
                           type: array
                       type: object
@@ -2686,8 +4016,74 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.developerPortal.keyVaultCertificateId.'
                               type: string
@@ -2695,8 +4091,76 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       management:
@@ -2735,8 +4199,74 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.management.keyVaultCertificateId.'
                               type: string
@@ -2744,8 +4274,76 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       portal:
@@ -2784,8 +4382,74 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.portal.keyVaultCertificateId.'
                               type: string
@@ -2793,8 +4457,76 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       proxy:
@@ -2836,8 +4568,74 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.proxy.keyVaultCertificateId.'
                               type: string
@@ -2845,8 +4643,76 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       scm:
@@ -2885,8 +4751,74 @@ spec:
                               description: Required.
                               type: string
                             keyVaultCertificateId:
-                              description: Optional.
+                              description: Optional. A reference takes the versionless
+                                secret id of a Certificate in provider-azure-keyvault.
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.scm.keyVaultCertificateId.'
                               type: string
@@ -2894,8 +4826,76 @@ spec:
                               description: Optional. A new resource defaults to false.
                               type: boolean
                             sslKeyvaultIdentityClientId:
-                              description: Optional.
+                              description: Optional. A reference takes the client
+                                id of a UserAssignedIdentity in provider-azure-managedidentity.
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                     type: object
@@ -3596,6 +5596,71 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.developerPortal.keyVaultCertificateId.'
                               type: string
@@ -3603,6 +5668,73 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       management:
@@ -3638,6 +5770,71 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.management.keyVaultCertificateId.'
                               type: string
@@ -3645,6 +5842,73 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       portal:
@@ -3680,6 +5944,71 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.portal.keyVaultCertificateId.'
                               type: string
@@ -3687,6 +6016,73 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       proxy:
@@ -3724,6 +6120,71 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.proxy.keyVaultCertificateId.'
                               type: string
@@ -3731,6 +6192,73 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                       scm:
@@ -3766,6 +6294,71 @@ spec:
                               type: string
                             keyVaultCertificateId:
                               type: string
+                            keyVaultCertificateIdRef:
+                              description: Names the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            keyVaultCertificateIdSelector:
+                              description: Selects the Certificate that fills keyVaultCertificateId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             keyVaultId:
                               description: 'Deprecated: use hostnameConfiguration.scm.keyVaultCertificateId.'
                               type: string
@@ -3773,6 +6366,73 @@ spec:
                               type: boolean
                             sslKeyvaultIdentityClientId:
                               type: string
+                            sslKeyvaultIdentityClientIdRef:
+                              description: Names the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            sslKeyvaultIdentityClientIdSelector:
+                              description: Selects the UserAssignedIdentity that fills
+                                sslKeyvaultIdentityClientId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         type: array
                     type: object

@@ -63,8 +63,77 @@ spec:
                   keeps Azure's value.
                 properties:
                   appRoleId:
-                    description: Required.
+                    description: Required. A reference takes the value at its fieldPath
+                      of a Application in provider-azuread.
                     type: string
+                  appRoleIdRef:
+                    description: Names the Application that fills appRoleId. It needs
+                      a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  appRoleIdSelector:
+                    description: Selects the Application that fills appRoleId. It
+                      needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   principalObjectId:
                     description: Required. A reference takes the object id of a Principal
                       in provider-azuread.
@@ -206,6 +275,74 @@ spec:
                 properties:
                   appRoleId:
                     type: string
+                  appRoleIdRef:
+                    description: Names the Application that fills appRoleId. It needs
+                      a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  appRoleIdSelector:
+                    description: Selects the Application that fills appRoleId. It
+                      needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   principalObjectId:
                     type: string
                   principalObjectIdRef:
@@ -421,7 +558,10 @@ spec:
             - message: spec.forProvider.appRoleId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.appRoleId)
-                || (has(self.initProvider) && has(self.initProvider.appRoleId))'
+                || (has(self.initProvider) && has(self.initProvider.appRoleId)) ||
+                has(self.forProvider.appRoleIdRef) || (has(self.initProvider) && has(self.initProvider.appRoleIdRef))
+                || has(self.forProvider.appRoleIdSelector) || (has(self.initProvider)
+                && has(self.initProvider.appRoleIdSelector))'
           status:
             default:
               observedGeneration: -1

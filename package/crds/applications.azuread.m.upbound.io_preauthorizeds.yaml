@@ -198,11 +198,86 @@ spec:
                         type: object
                     type: object
                   permissionIds:
-                    description: Required.
+                    description: Required. A reference takes the value at its fieldPath
+                      of a Application in provider-azuread.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  permissionIdsRefs:
+                    description: Names the Application that fills permissionIds. It
+                      needs a fieldPath.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - fieldPath
+                      type: object
+                    type: array
+                  permissionIdsSelector:
+                    description: Selects the Application that fills permissionIds.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                 type: object
               initProvider:
                 description: Values that count only when the resource is created.
@@ -351,6 +426,80 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  permissionIdsRefs:
+                    description: Names the Application that fills permissionIds. It
+                      needs a fieldPath.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - fieldPath
+                      type: object
+                    type: array
+                  permissionIdsSelector:
+                    description: Selects the Application that fills permissionIds.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                 type: object
               managementPolicies:
                 default:
@@ -421,7 +570,10 @@ spec:
             - message: spec.forProvider.permissionIds is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.permissionIds)
-                || (has(self.initProvider) && has(self.initProvider.permissionIds))'
+                || (has(self.initProvider) && has(self.initProvider.permissionIds))
+                || has(self.forProvider.permissionIdsRefs) || (has(self.initProvider)
+                && has(self.initProvider.permissionIdsRefs)) || has(self.forProvider.permissionIdsSelector)
+                || (has(self.initProvider) && has(self.initProvider.permissionIdsSelector))'
           status:
             default:
               observedGeneration: -1

@@ -388,16 +388,153 @@ spec:
                           items:
                             properties:
                               id:
-                                description: Required.
+                                description: Required. A reference takes the value
+                                  at its fieldPath of a Application in provider-azuread.
                                 type: string
+                              idRef:
+                                description: Names the Application that fills id.
+                                  It needs a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                - fieldPath
+                                type: object
+                              idSelector:
+                                description: Selects the Application that fills id.
+                                  It needs a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               type:
                                 description: Required.
                                 type: string
                             type: object
                           type: array
                         resourceAppId:
-                          description: Required.
+                          description: Required. A reference takes the client id of
+                            a Application in provider-azuread.
                           type: string
+                        resourceAppIdRef:
+                          description: Names the Application that fills resourceAppId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        resourceAppIdSelector:
+                          description: Selects the Application that fills resourceAppId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   serviceManagementReference:
@@ -724,12 +861,147 @@ spec:
                             properties:
                               id:
                                 type: string
+                              idRef:
+                                description: Names the Application that fills id.
+                                  It needs a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                - fieldPath
+                                type: object
+                              idSelector:
+                                description: Selects the Application that fills id.
+                                  It needs a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               type:
                                 type: string
                             type: object
                           type: array
                         resourceAppId:
                           type: string
+                        resourceAppIdRef:
+                          description: Names the Application that fills resourceAppId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        resourceAppIdSelector:
+                          description: Selects the Application that fills resourceAppId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   serviceManagementReference:
@@ -1531,16 +1803,153 @@ spec:
                           items:
                             properties:
                               id:
-                                description: Required.
+                                description: Required. A reference takes the value
+                                  at its fieldPath of a Application in provider-azuread.
                                 type: string
+                              idRef:
+                                description: Names the Application that fills id.
+                                  It needs a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                - fieldPath
+                                type: object
+                              idSelector:
+                                description: Selects the Application that fills id.
+                                  It needs a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               type:
                                 description: Required.
                                 type: string
                             type: object
                           type: array
                         resourceAppId:
-                          description: Required.
+                          description: Required. A reference takes the client id of
+                            a Application in provider-azuread.
                           type: string
+                        resourceAppIdRef:
+                          description: Names the Application that fills resourceAppId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        resourceAppIdSelector:
+                          description: Selects the Application that fills resourceAppId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   serviceManagementReference:
@@ -1846,12 +2255,147 @@ spec:
                             properties:
                               id:
                                 type: string
+                              idRef:
+                                description: Names the Application that fills id.
+                                  It needs a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                - fieldPath
+                                type: object
+                              idSelector:
+                                description: Selects the Application that fills id.
+                                  It needs a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               type:
                                 type: string
                             type: object
                           type: array
                         resourceAppId:
                           type: string
+                        resourceAppIdRef:
+                          description: Names the Application that fills resourceAppId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        resourceAppIdSelector:
+                          description: Selects the Application that fills resourceAppId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   serviceManagementReference:

@@ -96,10 +96,81 @@ spec:
                     maxItems: 1
                     type: array
                   applicationPerformanceMonitoringIds:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of an object of
+                      the kind that it names.
                     items:
                       type: string
                     type: array
+                  applicationPerformanceMonitoringIdsRefs:
+                    description: Names the object that fills applicationPerformanceMonitoringIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  applicationPerformanceMonitoringIdsSelector:
+                    description: Selects the object that fills applicationPerformanceMonitoringIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   applicationPerformanceMonitoringTypes:
                     description: Optional. One of "AppDynamics", "ApplicationInsights",
                       "Dynatrace", "ElasticAPM", "NewRelic".
@@ -431,6 +502,76 @@ spec:
                     items:
                       type: string
                     type: array
+                  applicationPerformanceMonitoringIdsRefs:
+                    description: Names the object that fills applicationPerformanceMonitoringIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  applicationPerformanceMonitoringIdsSelector:
+                    description: Selects the object that fills applicationPerformanceMonitoringIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   applicationPerformanceMonitoringTypes:
                     items:
                       type: string
@@ -963,10 +1104,81 @@ spec:
                         type: string
                     type: object
                   applicationPerformanceMonitoringIds:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of an object of
+                      the kind that it names.
                     items:
                       type: string
                     type: array
+                  applicationPerformanceMonitoringIdsRefs:
+                    description: Names the object that fills applicationPerformanceMonitoringIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  applicationPerformanceMonitoringIdsSelector:
+                    description: Selects the object that fills applicationPerformanceMonitoringIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   applicationPerformanceMonitoringTypes:
                     description: Optional. One of "AppDynamics", "ApplicationInsights",
                       "Dynatrace", "ElasticAPM", "NewRelic".
@@ -1276,6 +1488,76 @@ spec:
                     items:
                       type: string
                     type: array
+                  applicationPerformanceMonitoringIdsRefs:
+                    description: Names the object that fills applicationPerformanceMonitoringIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  applicationPerformanceMonitoringIdsSelector:
+                    description: Selects the object that fills applicationPerformanceMonitoringIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   applicationPerformanceMonitoringTypes:
                     items:
                       type: string

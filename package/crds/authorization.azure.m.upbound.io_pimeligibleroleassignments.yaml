@@ -68,11 +68,149 @@ spec:
                       the resource exists.
                     type: string
                   principalId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the principal id of a
+                      UserAssignedIdentity in provider-azure-managedidentity. Can't
+                      change once the resource exists.
                     type: string
+                  principalIdRef:
+                    description: Names the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  principalIdSelector:
+                    description: Selects the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   roleDefinitionId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the role definition resource
+                      id of a RoleDefinition in provider-azure-authorization. Can't
+                      change once the resource exists.
                     type: string
+                  roleDefinitionIdRef:
+                    description: Names the RoleDefinition that fills roleDefinitionId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  roleDefinitionIdSelector:
+                    description: Selects the RoleDefinition that fills roleDefinitionId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   schedule:
                     description: Optional. If unset, Azure chooses. Can't change once
                       the resource exists.
@@ -197,8 +335,142 @@ spec:
                     type: string
                   principalId:
                     type: string
+                  principalIdRef:
+                    description: Names the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  principalIdSelector:
+                    description: Selects the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   roleDefinitionId:
                     type: string
+                  roleDefinitionIdRef:
+                    description: Names the RoleDefinition that fills roleDefinitionId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  roleDefinitionIdSelector:
+                    description: Selects the RoleDefinition that fills roleDefinitionId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   schedule:
                     properties:
                       expiration:
@@ -359,11 +631,17 @@ spec:
             - message: spec.forProvider.principalId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.principalId)
-                || (has(self.initProvider) && has(self.initProvider.principalId))'
+                || (has(self.initProvider) && has(self.initProvider.principalId))
+                || has(self.forProvider.principalIdRef) || (has(self.initProvider)
+                && has(self.initProvider.principalIdRef)) || has(self.forProvider.principalIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.principalIdSelector))'
             - message: spec.forProvider.roleDefinitionId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.roleDefinitionId)
-                || (has(self.initProvider) && has(self.initProvider.roleDefinitionId))'
+                || (has(self.initProvider) && has(self.initProvider.roleDefinitionId))
+                || has(self.forProvider.roleDefinitionIdRef) || (has(self.initProvider)
+                && has(self.initProvider.roleDefinitionIdRef)) || has(self.forProvider.roleDefinitionIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.roleDefinitionIdSelector))'
           status:
             default:
               observedGeneration: -1

@@ -63,8 +63,72 @@ spec:
                   keeps Azure's value.
                 properties:
                   applicationId:
-                    description: Required.
+                    description: Required. A reference takes the client id of a Application
+                      in provider-azuread.
                     type: string
+                  applicationIdRef:
+                    description: Names the Application that fills applicationId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  applicationIdSelector:
+                    description: Selects the Application that fills applicationId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   automationAccountName:
                     description: Required. A reference takes the external name of
                       a Account in provider-azure-automation. Can't change once the
@@ -208,10 +272,75 @@ spec:
                         type: object
                     type: object
                   subscriptionId:
-                    description: Required.
+                    description: Required. A reference takes the subscription id of
+                      a Subscription in provider-family-azure.
                     type: string
+                  subscriptionIdRef:
+                    description: Names the Subscription that fills subscriptionId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  subscriptionIdSelector:
+                    description: Selects the Subscription that fills subscriptionId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   tenantId:
-                    description: Required.
+                    description: Optional. If unset, Azure's value stays, or else
+                      it is the configuration's tenant.
                     type: string
                 type: object
               initProvider:
@@ -220,12 +349,138 @@ spec:
                 properties:
                   applicationId:
                     type: string
+                  applicationIdRef:
+                    description: Names the Application that fills applicationId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  applicationIdSelector:
+                    description: Selects the Application that fills applicationId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   certificateThumbprint:
                     type: string
                   description:
                     type: string
                   subscriptionId:
                     type: string
+                  subscriptionIdRef:
+                    description: Names the Subscription that fills subscriptionId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  subscriptionIdSelector:
+                    description: Selects the Subscription that fills subscriptionId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   tenantId:
                     type: string
                 type: object
@@ -313,7 +568,10 @@ spec:
             - message: spec.forProvider.applicationId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.applicationId)
-                || (has(self.initProvider) && has(self.initProvider.applicationId))'
+                || (has(self.initProvider) && has(self.initProvider.applicationId))
+                || has(self.forProvider.applicationIdRef) || (has(self.initProvider)
+                && has(self.initProvider.applicationIdRef)) || has(self.forProvider.applicationIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.applicationIdSelector))'
             - message: spec.forProvider.certificateThumbprint is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.certificateThumbprint)
@@ -321,11 +579,10 @@ spec:
             - message: spec.forProvider.subscriptionId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.subscriptionId)
-                || (has(self.initProvider) && has(self.initProvider.subscriptionId))'
-            - message: spec.forProvider.tenantId is a required parameter
-              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.tenantId)
-                || (has(self.initProvider) && has(self.initProvider.tenantId))'
+                || (has(self.initProvider) && has(self.initProvider.subscriptionId))
+                || has(self.forProvider.subscriptionIdRef) || (has(self.initProvider)
+                && has(self.initProvider.subscriptionIdRef)) || has(self.forProvider.subscriptionIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.subscriptionIdSelector))'
           status:
             default:
               observedGeneration: -1

@@ -73,8 +73,76 @@ spec:
                     - name
                     type: object
                   developerAppInsightsApplicationId:
-                    description: Optional.
+                    description: Optional. A reference takes the app id of a ApplicationInsights
+                      in provider-azure-insights.
                     type: string
+                  developerAppInsightsApplicationIdRef:
+                    description: Names the ApplicationInsights that fills developerAppInsightsApplicationId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  developerAppInsightsApplicationIdSelector:
+                    description: Selects the ApplicationInsights that fills developerAppInsightsApplicationId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   developerAppInsightsKey:
                     description: 'Optional. Sensitive: the status and all messages
                       leave it out.'
@@ -104,8 +172,76 @@ spec:
                     description: Required. Can't change once the resource exists.
                     type: string
                   microsoftAppId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the client id of a Application
+                      in provider-azuread. Can't change once the resource exists.
                     type: string
+                  microsoftAppIdRef:
+                    description: Names the Application that fills microsoftAppId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  microsoftAppIdSelector:
+                    description: Selects the Application that fills microsoftAppId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   microsoftAppTenantId:
                     description: Optional. Can't change once the resource exists.
                     type: string
@@ -297,6 +433,73 @@ spec:
                     type: object
                   developerAppInsightsApplicationId:
                     type: string
+                  developerAppInsightsApplicationIdRef:
+                    description: Names the ApplicationInsights that fills developerAppInsightsApplicationId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  developerAppInsightsApplicationIdSelector:
+                    description: Selects the ApplicationInsights that fills developerAppInsightsApplicationId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   developerAppInsightsKey:
                     type: string
                   developerAppInsightsKeySecretRef:
@@ -321,6 +524,73 @@ spec:
                     type: string
                   microsoftAppId:
                     type: string
+                  microsoftAppIdRef:
+                    description: Names the Application that fills microsoftAppId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  microsoftAppIdSelector:
+                    description: Selects the Application that fills microsoftAppId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   microsoftAppTenantId:
                     type: string
                   microsoftAppType:
@@ -550,7 +820,10 @@ spec:
             - message: spec.forProvider.microsoftAppId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.microsoftAppId)
-                || (has(self.initProvider) && has(self.initProvider.microsoftAppId))'
+                || (has(self.initProvider) && has(self.initProvider.microsoftAppId))
+                || has(self.forProvider.microsoftAppIdRef) || (has(self.initProvider)
+                && has(self.initProvider.microsoftAppIdRef)) || has(self.forProvider.microsoftAppIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.microsoftAppIdSelector))'
             - message: spec.forProvider.name is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.name)

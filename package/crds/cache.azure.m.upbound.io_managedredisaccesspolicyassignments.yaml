@@ -128,8 +128,77 @@ spec:
                         type: object
                     type: object
                   objectId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the principal id of a
+                      UserAssignedIdentity in provider-azure-managedidentity. Can't
+                      change once the resource exists.
                     type: string
+                  objectIdRef:
+                    description: Names the UserAssignedIdentity that fills objectId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  objectIdSelector:
+                    description: Selects the UserAssignedIdentity that fills objectId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                 type: object
               initProvider:
                 description: Values that count only when the resource is created.
@@ -203,7 +272,8 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.objectId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.objectId)'
+                || ''Update'' in self.managementPolicies) || has(self.forProvider.objectId)
+                || has(self.forProvider.objectIdRef) || has(self.forProvider.objectIdSelector)'
           status:
             default:
               observedGeneration: -1

@@ -162,8 +162,75 @@ spec:
                     items:
                       properties:
                         identityClientId:
-                          description: Optional.
+                          description: Optional. A reference takes the client id of
+                            a UserAssignedIdentity in provider-azure-managedidentity.
                           type: string
+                        identityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills identityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        identityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            identityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         keyVaultKeyId:
                           description: Required. A reference takes the ID of a Key
                             in provider-azure-keyvault.
@@ -340,8 +407,72 @@ spec:
                     description: Required. Can't change once the resource exists.
                     type: string
                   metricsAdvisorAadClientId:
-                    description: Optional. Can't change once the resource exists.
+                    description: Optional. A reference takes the client id of a Application
+                      in provider-azuread. Can't change once the resource exists.
                     type: string
+                  metricsAdvisorAadClientIdRef:
+                    description: Names the Application that fills metricsAdvisorAadClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  metricsAdvisorAadClientIdSelector:
+                    description: Selects the Application that fills metricsAdvisorAadClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   metricsAdvisorAadTenantId:
                     description: Optional. Can't change once the resource exists.
                     type: string
@@ -854,6 +985,72 @@ spec:
                       properties:
                         identityClientId:
                           type: string
+                        identityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills identityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        identityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            identityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         keyVaultKeyId:
                           type: string
                         keyVaultKeyIdRef:
@@ -1019,6 +1216,69 @@ spec:
                     type: string
                   metricsAdvisorAadClientId:
                     type: string
+                  metricsAdvisorAadClientIdRef:
+                    description: Names the Application that fills metricsAdvisorAadClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  metricsAdvisorAadClientIdSelector:
+                    description: Selects the Application that fills metricsAdvisorAadClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   metricsAdvisorAadTenantId:
                     type: string
                   metricsAdvisorSuperUserName:
@@ -1738,8 +1998,74 @@ spec:
                     description: Optional.
                     properties:
                       identityClientId:
-                        description: Optional.
+                        description: Optional. A reference takes the client id of
+                          a UserAssignedIdentity in provider-azure-managedidentity.
                         type: string
+                      identityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills identityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      identityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills identityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       keyVaultKeyId:
                         description: Required. A reference takes the ID of a Key in
                           provider-azure-keyvault.
@@ -1910,8 +2236,72 @@ spec:
                     description: Required. Can't change once the resource exists.
                     type: string
                   metricsAdvisorAadClientId:
-                    description: Optional. Can't change once the resource exists.
+                    description: Optional. A reference takes the client id of a Application
+                      in provider-azuread. Can't change once the resource exists.
                     type: string
+                  metricsAdvisorAadClientIdRef:
+                    description: Names the Application that fills metricsAdvisorAadClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  metricsAdvisorAadClientIdSelector:
+                    description: Selects the Application that fills metricsAdvisorAadClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   metricsAdvisorAadTenantId:
                     description: Optional. Can't change once the resource exists.
                     type: string
@@ -2416,6 +2806,71 @@ spec:
                     properties:
                       identityClientId:
                         type: string
+                      identityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills identityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      identityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills identityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       keyVaultKeyId:
                         type: string
                       keyVaultKeyIdRef:
@@ -2575,6 +3030,69 @@ spec:
                     type: string
                   metricsAdvisorAadClientId:
                     type: string
+                  metricsAdvisorAadClientIdRef:
+                    description: Names the Application that fills metricsAdvisorAadClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  metricsAdvisorAadClientIdSelector:
+                    description: Selects the Application that fills metricsAdvisorAadClientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   metricsAdvisorAadTenantId:
                     type: string
                   metricsAdvisorSuperUserName:

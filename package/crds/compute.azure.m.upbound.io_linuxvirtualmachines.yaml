@@ -1358,8 +1358,78 @@ spec:
                     description: Optional.
                     type: string
                   virtualMachineScaleSetId:
-                    description: Optional. Conflicts with availabilitySetId.
+                    description: Optional. Conflicts with availabilitySetId. A reference
+                      takes the ID of a OrchestratedVirtualMachineScaleSet in provider-azure-compute.
                     type: string
+                  virtualMachineScaleSetIdRef:
+                    description: Names the OrchestratedVirtualMachineScaleSet that
+                      fills virtualMachineScaleSetId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  virtualMachineScaleSetIdSelector:
+                    description: Selects the OrchestratedVirtualMachineScaleSet that
+                      fills virtualMachineScaleSetId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   vmAgentPlatformUpdatesEnabled:
                     description: 'Deprecated: it has no effect, as Azure no longer
                       lets it be set.'
@@ -2471,6 +2541,75 @@ spec:
                     type: string
                   virtualMachineScaleSetId:
                     type: string
+                  virtualMachineScaleSetIdRef:
+                    description: Names the OrchestratedVirtualMachineScaleSet that
+                      fills virtualMachineScaleSetId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  virtualMachineScaleSetIdSelector:
+                    description: Selects the OrchestratedVirtualMachineScaleSet that
+                      fills virtualMachineScaleSetId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   vmAgentPlatformUpdatesEnabled:
                     description: 'Deprecated: it has no effect, as Azure no longer
                       lets it be set.'

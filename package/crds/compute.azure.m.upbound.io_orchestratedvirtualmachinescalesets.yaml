@@ -542,11 +542,90 @@ spec:
                           items:
                             properties:
                               applicationGatewayBackendAddressPoolIds:
-                                description: Optional.
+                                description: Optional. A reference takes the value
+                                  at its fieldPath of a ApplicationGateway in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 description: Optional. A reference takes the ID of
                                   a ApplicationSecurityGroup in provider-azure-network.
@@ -628,11 +707,85 @@ spec:
                                     type: object
                                 type: object
                               loadBalancerBackendAddressPoolIds:
-                                description: Optional.
+                                description: Optional. A reference takes the ID of
+                                  a LoadBalancerBackendAddressPool in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerBackendAddressPoolIdsRefs:
+                                description: Names the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerBackendAddressPoolIdsSelector:
+                                description: Selects the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 description: Required.
                                 type: string
@@ -2151,6 +2304,84 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 items:
                                   type: string
@@ -2234,6 +2465,79 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerBackendAddressPoolIdsRefs:
+                                description: Names the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerBackendAddressPoolIdsSelector:
+                                description: Selects the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 type: string
                               primary:

@@ -298,11 +298,90 @@ spec:
                           items:
                             properties:
                               applicationGatewayBackendAddressPoolIds:
-                                description: Optional.
+                                description: Optional. A reference takes the value
+                                  at its fieldPath of a ApplicationGateway in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 description: Optional. A reference takes the ID of
                                   a ApplicationSecurityGroup in provider-azure-network.
@@ -771,8 +850,78 @@ spec:
                     items:
                       properties:
                         sourceVaultId:
-                          description: Required.
+                          description: Required. A reference takes the ID of a Vault
+                            in provider-azure-keyvault.
                           type: string
+                        sourceVaultIdRef:
+                          description: Names the Vault that fills sourceVaultId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sourceVaultIdSelector:
+                          description: Selects the Vault that fills sourceVaultId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         vaultCertificates:
                           description: Optional.
                           items:
@@ -856,8 +1005,76 @@ spec:
                       the resource exists.
                     type: string
                   proximityPlacementGroupId:
-                    description: Optional. Can't change once the resource exists.
+                    description: Optional. A reference takes the ID of a ProximityPlacementGroup
+                      in provider-azure-compute. Can't change once the resource exists.
                     type: string
+                  proximityPlacementGroupIdRef:
+                    description: Names the ProximityPlacementGroup that fills proximityPlacementGroupId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  proximityPlacementGroupIdSelector:
+                    description: Selects the ProximityPlacementGroup that fills proximityPlacementGroupId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   resourceGroupName:
                     description: Required. A reference takes the external name of
                       a ResourceGroup in provider-family-azure. Can't change once
@@ -1340,6 +1557,84 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 items:
                                   type: string
@@ -1777,6 +2072,75 @@ spec:
                       properties:
                         sourceVaultId:
                           type: string
+                        sourceVaultIdRef:
+                          description: Names the Vault that fills sourceVaultId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        sourceVaultIdSelector:
+                          description: Selects the Vault that fills sourceVaultId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         vaultCertificates:
                           items:
                             properties:
@@ -1840,6 +2204,73 @@ spec:
                     type: string
                   proximityPlacementGroupId:
                     type: string
+                  proximityPlacementGroupIdRef:
+                    description: Names the ProximityPlacementGroup that fills proximityPlacementGroupId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  proximityPlacementGroupIdSelector:
+                    description: Selects the ProximityPlacementGroup that fills proximityPlacementGroupId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   rollingUpgradePolicy:
                     properties:
                       maxBatchInstancePercent:

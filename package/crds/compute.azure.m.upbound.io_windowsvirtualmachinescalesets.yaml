@@ -585,8 +585,76 @@ spec:
                       type: object
                     type: array
                   healthProbeId:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of a LoadBalancerProbe
+                      in provider-azure-network.
                     type: string
+                  healthProbeIdRef:
+                    description: Names the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  healthProbeIdSelector:
+                    description: Selects the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   hostGroupId:
                     description: Optional. A reference takes the ID of a DedicatedHostGroup
                       in provider-azure-compute. Can't change once the resource exists.
@@ -787,11 +855,90 @@ spec:
                           items:
                             properties:
                               applicationGatewayBackendAddressPoolIds:
-                                description: Optional.
+                                description: Optional. A reference takes the value
+                                  at its fieldPath of a ApplicationGateway in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 description: Optional. A reference takes the ID of
                                   a ApplicationSecurityGroup in provider-azure-network.
@@ -873,17 +1020,165 @@ spec:
                                     type: object
                                 type: object
                               loadBalancerBackendAddressPoolIds:
-                                description: Optional.
+                                description: Optional. A reference takes the ID of
+                                  a LoadBalancerBackendAddressPool in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerBackendAddressPoolIdsRefs:
+                                description: Names the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerBackendAddressPoolIdsSelector:
+                                description: Selects the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               loadBalancerInboundNatRulesIds:
-                                description: Optional.
+                                description: Optional. A reference takes the ID of
+                                  a LoadBalancerNatPool in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerInboundNatRulesIdsRefs:
+                                description: Names the LoadBalancerNatPool that fills
+                                  loadBalancerInboundNatRulesIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerInboundNatRulesIdsSelector:
+                                description: Selects the LoadBalancerNatPool that
+                                  fills loadBalancerInboundNatRulesIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 description: Required.
                                 type: string
@@ -2277,6 +2572,73 @@ spec:
                     type: array
                   healthProbeId:
                     type: string
+                  healthProbeIdRef:
+                    description: Names the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  healthProbeIdSelector:
+                    description: Selects the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   hostGroupId:
                     type: string
                   hostGroupIdRef:
@@ -2462,6 +2824,84 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 items:
                                   type: string
@@ -2545,11 +2985,157 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerBackendAddressPoolIdsRefs:
+                                description: Names the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerBackendAddressPoolIdsSelector:
+                                description: Selects the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               loadBalancerInboundNatRulesIds:
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerInboundNatRulesIdsRefs:
+                                description: Names the LoadBalancerNatPool that fills
+                                  loadBalancerInboundNatRulesIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerInboundNatRulesIdsSelector:
+                                description: Selects the LoadBalancerNatPool that
+                                  fills loadBalancerInboundNatRulesIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  namespace:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 type: string
                               primary:

@@ -614,8 +614,72 @@ spec:
                       type: object
                     type: array
                   healthProbeId:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of a LoadBalancerProbe
+                      in provider-azure-network.
                     type: string
+                  healthProbeIdRef:
+                    description: Names the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  healthProbeIdSelector:
+                    description: Selects the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   hostGroupId:
                     description: Optional. A reference takes the ID of a DedicatedHostGroup
                       in provider-azure-compute. Can't change once the resource exists.
@@ -812,11 +876,86 @@ spec:
                           items:
                             properties:
                               applicationGatewayBackendAddressPoolIds:
-                                description: Optional.
+                                description: Optional. A reference takes the value
+                                  at its fieldPath of a ApplicationGateway in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 description: Optional. A reference takes the ID of
                                   a ApplicationSecurityGroup in provider-azure-network.
@@ -894,17 +1033,157 @@ spec:
                                     type: object
                                 type: object
                               loadBalancerBackendAddressPoolIds:
-                                description: Optional.
+                                description: Optional. A reference takes the ID of
+                                  a LoadBalancerBackendAddressPool in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerBackendAddressPoolIdsRefs:
+                                description: Names the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerBackendAddressPoolIdsSelector:
+                                description: Selects the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               loadBalancerInboundNatRulesIds:
-                                description: Optional.
+                                description: Optional. A reference takes the ID of
+                                  a LoadBalancerNatPool in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerInboundNatRulesIdsRefs:
+                                description: Names the LoadBalancerNatPool that fills
+                                  loadBalancerInboundNatRulesIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerInboundNatRulesIdsSelector:
+                                description: Selects the LoadBalancerNatPool that
+                                  fills loadBalancerInboundNatRulesIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 description: Required.
                                 type: string
@@ -2297,6 +2576,69 @@ spec:
                     type: array
                   healthProbeId:
                     type: string
+                  healthProbeIdRef:
+                    description: Names the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  healthProbeIdSelector:
+                    description: Selects the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   hostGroupId:
                     type: string
                   hostGroupIdRef:
@@ -2478,6 +2820,80 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 items:
                                   type: string
@@ -2557,11 +2973,149 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerBackendAddressPoolIdsRefs:
+                                description: Names the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerBackendAddressPoolIdsSelector:
+                                description: Selects the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               loadBalancerInboundNatRulesIds:
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerInboundNatRulesIdsRefs:
+                                description: Names the LoadBalancerNatPool that fills
+                                  loadBalancerInboundNatRulesIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerInboundNatRulesIdsSelector:
+                                description: Selects the LoadBalancerNatPool that
+                                  fills loadBalancerInboundNatRulesIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 type: string
                               primary:
@@ -4475,8 +5029,72 @@ spec:
                       type: object
                     type: array
                   healthProbeId:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of a LoadBalancerProbe
+                      in provider-azure-network.
                     type: string
+                  healthProbeIdRef:
+                    description: Names the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  healthProbeIdSelector:
+                    description: Selects the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   hostGroupId:
                     description: Optional. A reference takes the ID of a DedicatedHostGroup
                       in provider-azure-compute. Can't change once the resource exists.
@@ -4669,11 +5287,86 @@ spec:
                           items:
                             properties:
                               applicationGatewayBackendAddressPoolIds:
-                                description: Optional.
+                                description: Optional. A reference takes the value
+                                  at its fieldPath of a ApplicationGateway in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 description: Optional. A reference takes the ID of
                                   a ApplicationSecurityGroup in provider-azure-network.
@@ -4751,17 +5444,157 @@ spec:
                                     type: object
                                 type: object
                               loadBalancerBackendAddressPoolIds:
-                                description: Optional.
+                                description: Optional. A reference takes the ID of
+                                  a LoadBalancerBackendAddressPool in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerBackendAddressPoolIdsRefs:
+                                description: Names the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerBackendAddressPoolIdsSelector:
+                                description: Selects the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               loadBalancerInboundNatRulesIds:
-                                description: Optional.
+                                description: Optional. A reference takes the ID of
+                                  a LoadBalancerNatPool in provider-azure-network.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerInboundNatRulesIdsRefs:
+                                description: Names the LoadBalancerNatPool that fills
+                                  loadBalancerInboundNatRulesIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerInboundNatRulesIdsSelector:
+                                description: Selects the LoadBalancerNatPool that
+                                  fills loadBalancerInboundNatRulesIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 description: Required.
                                 type: string
@@ -6115,6 +6948,69 @@ spec:
                     type: array
                   healthProbeId:
                     type: string
+                  healthProbeIdRef:
+                    description: Names the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  healthProbeIdSelector:
+                    description: Selects the LoadBalancerProbe that fills healthProbeId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   hostGroupId:
                     type: string
                   hostGroupIdRef:
@@ -6292,6 +7188,80 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              applicationGatewayBackendAddressPoolIdsRefs:
+                                description: Names the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  - fieldPath
+                                  type: object
+                                type: array
+                              applicationGatewayBackendAddressPoolIdsSelector:
+                                description: Selects the ApplicationGateway that fills
+                                  applicationGatewayBackendAddressPoolIds. It needs
+                                  a fieldPath.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - fieldPath
+                                type: object
                               applicationSecurityGroupIds:
                                 items:
                                   type: string
@@ -6371,11 +7341,149 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerBackendAddressPoolIdsRefs:
+                                description: Names the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerBackendAddressPoolIdsSelector:
+                                description: Selects the LoadBalancerBackendAddressPool
+                                  that fills loadBalancerBackendAddressPoolIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               loadBalancerInboundNatRulesIds:
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
+                              loadBalancerInboundNatRulesIdsRefs:
+                                description: Names the LoadBalancerNatPool that fills
+                                  loadBalancerInboundNatRulesIds.
+                                items:
+                                  properties:
+                                    apiVersion:
+                                      description: With kind, another kind of this
+                                        family to read.
+                                      type: string
+                                    fieldPath:
+                                      description: Another value to read, under status.atProvider.
+                                      type: string
+                                    kind:
+                                      type: string
+                                    name:
+                                      type: string
+                                    policy:
+                                      properties:
+                                        resolution:
+                                          default: Required
+                                          enum:
+                                          - Required
+                                          - Optional
+                                          type: string
+                                        resolve:
+                                          enum:
+                                          - Always
+                                          - IfNotPresent
+                                          type: string
+                                      type: object
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              loadBalancerInboundNatRulesIdsSelector:
+                                description: Selects the LoadBalancerNatPool that
+                                  fills loadBalancerInboundNatRulesIds.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               name:
                                 type: string
                               primary:

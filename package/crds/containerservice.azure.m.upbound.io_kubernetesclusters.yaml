@@ -306,10 +306,82 @@ spec:
                     description: Optional.
                     properties:
                       adminGroupObjectIds:
-                        description: Optional.
+                        description: Optional. A reference takes the principal id
+                          of a Group in provider-azuread.
                         items:
                           type: string
                         type: array
+                      adminGroupObjectIdsRefs:
+                        description: Names the Group that fills adminGroupObjectIds.
+                        items:
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      adminGroupObjectIdsSelector:
+                        description: Selects the Group that fills adminGroupObjectIds.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       azureRbacEnabled:
                         description: Optional.
                         type: boolean
@@ -342,7 +414,8 @@ spec:
                         - name
                         type: object
                       tenantId:
-                        description: Optional. If unset, Azure chooses.
+                        description: Optional. If unset, Azure's value stays, or else
+                          it is the configuration's tenant where azurerm needs one.
                         type: string
                     type: object
                   azurePolicyEnabled:
@@ -1771,13 +1844,155 @@ spec:
                       clientId:
                         description: Optional. If unset, Azure chooses. Needs kubeletIdentity.objectId,
                           kubeletIdentity.userAssignedIdentityId, identity.identityIds.
-                          Can't change once the resource exists.
+                          A reference takes the client id of a UserAssignedIdentity
+                          in provider-azure-managedidentity. Can't change once the
+                          resource exists.
                         type: string
+                      clientIdRef:
+                        description: Names the UserAssignedIdentity that fills clientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      clientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills clientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       objectId:
                         description: Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId,
                           kubeletIdentity.userAssignedIdentityId, identity.identityIds.
-                          Can't change once the resource exists.
+                          A reference takes the principal id of a UserAssignedIdentity
+                          in provider-azure-managedidentity. Can't change once the
+                          resource exists.
                         type: string
+                      objectIdRef:
+                        description: Names the UserAssignedIdentity that fills objectId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      objectIdSelector:
+                        description: Selects the UserAssignedIdentity that fills objectId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       userAssignedIdentityId:
                         description: Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId,
                           kubeletIdentity.objectId, identity.identityIds. A reference
@@ -2145,17 +2360,161 @@ spec:
                           outboundIpAddressIds:
                             description: Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount,
                               networkProfile.loadBalancerProfile.outboundIpPrefixIds.
+                              A reference takes the ID of a PublicIP in provider-azure-network.
                             items:
                               type: string
                             type: array
                             x-kubernetes-list-type: set
+                          outboundIpAddressIdsRefs:
+                            description: Names the PublicIP that fills outboundIpAddressIds.
+                            items:
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          outboundIpAddressIdsSelector:
+                            description: Selects the PublicIP that fills outboundIpAddressIds.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           outboundIpPrefixIds:
                             description: Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount,
                               networkProfile.loadBalancerProfile.outboundIpAddressIds.
+                              A reference takes the ID of a PublicIPPrefix in provider-azure-network.
                             items:
                               type: string
                             type: array
                             x-kubernetes-list-type: set
+                          outboundIpPrefixIdsRefs:
+                            description: Names the PublicIPPrefix that fills outboundIpPrefixIds.
+                            items:
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          outboundIpPrefixIdsSelector:
+                            description: Selects the PublicIPPrefix that fills outboundIpPrefixIds.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           outboundPortsAllocated:
                             description: Optional. A new resource defaults to 0.
                             type: number
@@ -2600,8 +2959,78 @@ spec:
                     description: Optional. Set exactly one of identity, servicePrincipal.
                     properties:
                       clientId:
-                        description: Required.
+                        description: Required. A reference takes the client id of
+                          a Application in provider-azuread.
                         type: string
+                      clientIdRef:
+                        description: Names the Application that fills clientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      clientIdSelector:
+                        description: Selects the Application that fills clientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       clientSecretSecretRef:
                         description: Required. Read from a Secret.
                         properties:
@@ -3015,6 +3444,77 @@ spec:
                         items:
                           type: string
                         type: array
+                      adminGroupObjectIdsRefs:
+                        description: Names the Group that fills adminGroupObjectIds.
+                        items:
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      adminGroupObjectIdsSelector:
+                        description: Selects the Group that fills adminGroupObjectIds.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       azureRbacEnabled:
                         type: boolean
                       clientAppId:
@@ -4291,8 +4791,146 @@ spec:
                     properties:
                       clientId:
                         type: string
+                      clientIdRef:
+                        description: Names the UserAssignedIdentity that fills clientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      clientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills clientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       objectId:
                         type: string
+                      objectIdRef:
+                        description: Names the UserAssignedIdentity that fills objectId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      objectIdSelector:
+                        description: Selects the UserAssignedIdentity that fills objectId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       userAssignedIdentityId:
                         type: string
                       userAssignedIdentityIdRef:
@@ -4583,11 +5221,153 @@ spec:
                               type: string
                             type: array
                             x-kubernetes-list-type: set
+                          outboundIpAddressIdsRefs:
+                            description: Names the PublicIP that fills outboundIpAddressIds.
+                            items:
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          outboundIpAddressIdsSelector:
+                            description: Selects the PublicIP that fills outboundIpAddressIds.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           outboundIpPrefixIds:
                             items:
                               type: string
                             type: array
                             x-kubernetes-list-type: set
+                          outboundIpPrefixIdsRefs:
+                            description: Names the PublicIPPrefix that fills outboundIpPrefixIds.
+                            items:
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          outboundIpPrefixIdsSelector:
+                            description: Selects the PublicIPPrefix that fills outboundIpPrefixIds.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           outboundPortsAllocated:
                             type: number
                         type: object
@@ -4900,6 +5680,75 @@ spec:
                     properties:
                       clientId:
                         type: string
+                      clientIdRef:
+                        description: Names the Application that fills clientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      clientIdSelector:
+                        description: Selects the Application that fills clientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       clientSecretSecretRef:
                         properties:
                           key:

@@ -611,9 +611,73 @@ spec:
                       temporaryNameForRotation.
                     type: boolean
                   nodePublicIpPrefixId:
-                    description: Optional. Needs nodePublicIpEnabled. Can't change
-                      once the resource exists.
+                    description: Optional. Needs nodePublicIpEnabled. A reference
+                      takes the ID of a PublicIPPrefix in provider-azure-network.
+                      Can't change once the resource exists.
                     type: string
+                  nodePublicIpPrefixIdRef:
+                    description: Names the PublicIPPrefix that fills nodePublicIpPrefixId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  nodePublicIpPrefixIdSelector:
+                    description: Selects the PublicIPPrefix that fills nodePublicIpPrefixId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   nodeTaints:
                     description: Optional.
                     items:
@@ -1312,6 +1376,69 @@ spec:
                     type: boolean
                   nodePublicIpPrefixId:
                     type: string
+                  nodePublicIpPrefixIdRef:
+                    description: Names the PublicIPPrefix that fills nodePublicIpPrefixId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  nodePublicIpPrefixIdSelector:
+                    description: Selects the PublicIPPrefix that fills nodePublicIpPrefixId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   nodeTaints:
                     items:
                       type: string
@@ -2542,9 +2669,73 @@ spec:
                       temporaryNameForRotation.
                     type: boolean
                   nodePublicIpPrefixId:
-                    description: Optional. Needs nodePublicIpEnabled. Can't change
-                      once the resource exists.
+                    description: Optional. Needs nodePublicIpEnabled. A reference
+                      takes the ID of a PublicIPPrefix in provider-azure-network.
+                      Can't change once the resource exists.
                     type: string
+                  nodePublicIpPrefixIdRef:
+                    description: Names the PublicIPPrefix that fills nodePublicIpPrefixId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  nodePublicIpPrefixIdSelector:
+                    description: Selects the PublicIPPrefix that fills nodePublicIpPrefixId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   nodeTaints:
                     description: Optional.
                     items:
@@ -3225,6 +3416,69 @@ spec:
                     type: boolean
                   nodePublicIpPrefixId:
                     type: string
+                  nodePublicIpPrefixIdRef:
+                    description: Names the PublicIPPrefix that fills nodePublicIpPrefixId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  nodePublicIpPrefixIdSelector:
+                    description: Selects the PublicIPPrefix that fills nodePublicIpPrefixId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   nodeTaints:
                     items:
                       type: string

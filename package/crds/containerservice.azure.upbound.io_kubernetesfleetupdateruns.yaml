@@ -63,8 +63,74 @@ spec:
                   keeps Azure's value.
                 properties:
                   fleetUpdateStrategyId:
-                    description: Optional. Conflicts with stage.
+                    description: Optional. Conflicts with stage. A reference takes
+                      the ID of a KubernetesFleetUpdateStrategy in provider-azure-containerservice.
                     type: string
+                  fleetUpdateStrategyIdRef:
+                    description: Names the KubernetesFleetUpdateStrategy that fills
+                      fleetUpdateStrategyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  fleetUpdateStrategyIdSelector:
+                    description: Selects the KubernetesFleetUpdateStrategy that fills
+                      fleetUpdateStrategyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   kubernetesFleetManagerId:
                     description: Required. A reference takes the ID of a KubernetesFleetManager
                       in provider-azure-containerservice. Can't change once the resource
@@ -182,6 +248,71 @@ spec:
                 properties:
                   fleetUpdateStrategyId:
                     type: string
+                  fleetUpdateStrategyIdRef:
+                    description: Names the KubernetesFleetUpdateStrategy that fills
+                      fleetUpdateStrategyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  fleetUpdateStrategyIdSelector:
+                    description: Selects the KubernetesFleetUpdateStrategy that fills
+                      fleetUpdateStrategyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   managedClusterUpdate:
                     properties:
                       nodeImageSelection:

@@ -84,8 +84,74 @@ spec:
                         - namespace
                         type: object
                       containerId:
-                        description: Required.
+                        description: Required. A reference takes the url of a Container
+                          in provider-azure-storage.
                         type: string
+                      containerIdRef:
+                        description: Names the Container that fills containerId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      containerIdSelector:
+                        description: Selects the Container that fills containerId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       localAuthReference:
                         description: Optional. Set exactly one of blobStorage.accountKeySecretRef,
                           blobStorage.localAuthReference, blobStorage.managedIdentity,
@@ -97,8 +163,76 @@ spec:
                           blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
                         properties:
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a UserAssignedIdentity in provider-azure-managedidentity.
                             type: string
+                          clientIdRef:
+                            description: Names the UserAssignedIdentity that fills
+                              clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the UserAssignedIdentity that fills
+                              clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                         type: object
                       sasTokenSecretRef:
                         description: Optional. Read from a Secret. Set exactly one
@@ -156,8 +290,74 @@ spec:
                             description: Optional. A new resource defaults to false.
                             type: boolean
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             description: Optional. Read from a Secret. Set exactly
                               one of blobStorage.servicePrincipal.clientCertificateBase64SecretRef,
@@ -175,7 +375,8 @@ spec:
                             - namespace
                             type: object
                           tenantId:
-                            description: Required.
+                            description: Optional. If unset, Azure's value stays,
+                              or else it is the configuration's tenant.
                             type: string
                         type: object
                       syncIntervalInSeconds:
@@ -468,12 +669,144 @@ spec:
                         type: object
                       containerId:
                         type: string
+                      containerIdRef:
+                        description: Names the Container that fills containerId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      containerIdSelector:
+                        description: Selects the Container that fills containerId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       localAuthReference:
                         type: string
                       managedIdentity:
                         properties:
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the UserAssignedIdentity that fills
+                              clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the UserAssignedIdentity that fills
+                              clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                         type: object
                       sasTokenSecretRef:
                         properties:
@@ -520,6 +853,71 @@ spec:
                             type: boolean
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             properties:
                               key:

@@ -317,8 +317,73 @@ spec:
                     description: Optional. A new resource defaults to false.
                     type: boolean
                   keyVaultKeyId:
-                    description: Optional. Can't change once the resource exists.
+                    description: Optional. A reference takes the versionless id of
+                      a Key in provider-azure-keyvault. Can't change once the resource
+                      exists.
                     type: string
+                  keyVaultKeyIdRef:
+                    description: Names the Key that fills keyVaultKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  keyVaultKeyIdSelector:
+                    description: Selects the Key that fills keyVaultKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   kind:
                     description: Optional. One of "GlobalDocumentDB", "MongoDB", "Parse".
                       A new resource defaults to "GlobalDocumentDB". Can't change
@@ -351,10 +416,81 @@ spec:
                     description: Optional. A new resource defaults to false.
                     type: boolean
                   networkAclBypassIds:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of an object of
+                      the kind that it names.
                     items:
                       type: string
                     type: array
+                  networkAclBypassIdsRefs:
+                    description: Names the object that fills networkAclBypassIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  networkAclBypassIdsSelector:
+                    description: Selects the object that fills networkAclBypassIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   offerType:
                     description: Required. One of "Standard".
                     type: string
@@ -561,8 +697,74 @@ spec:
                     items:
                       properties:
                         id:
-                          description: Required.
+                          description: Required. A reference takes the ID of a Subnet
+                            in provider-azure-network.
                           type: string
+                        idRef:
+                          description: Names the Subnet that fills id.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        idSelector:
+                          description: Selects the Subnet that fills id.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         ignoreMissingVnetServiceEndpoint:
                           description: Optional. A new resource defaults to false.
                           type: boolean
@@ -763,6 +965,69 @@ spec:
                     type: boolean
                   keyVaultKeyId:
                     type: string
+                  keyVaultKeyIdRef:
+                    description: Names the Key that fills keyVaultKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  keyVaultKeyIdSelector:
+                    description: Selects the Key that fills keyVaultKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   kind:
                     type: string
                   localAuthenticationDisabled:
@@ -787,6 +1052,76 @@ spec:
                     items:
                       type: string
                     type: array
+                  networkAclBypassIdsRefs:
+                    description: Names the object that fills networkAclBypassIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  networkAclBypassIdsSelector:
+                    description: Selects the object that fills networkAclBypassIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   offerType:
                     type: string
                   partitionMergeEnabled:
@@ -905,6 +1240,71 @@ spec:
                       properties:
                         id:
                           type: string
+                        idRef:
+                          description: Names the Subnet that fills id.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        idSelector:
+                          description: Selects the Subnet that fills id.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         ignoreMissingVnetServiceEndpoint:
                           type: boolean
                       type: object
@@ -1551,8 +1951,73 @@ spec:
                     description: Optional. A new resource defaults to false.
                     type: boolean
                   keyVaultKeyId:
-                    description: Optional. Can't change once the resource exists.
+                    description: Optional. A reference takes the versionless id of
+                      a Key in provider-azure-keyvault. Can't change once the resource
+                      exists.
                     type: string
+                  keyVaultKeyIdRef:
+                    description: Names the Key that fills keyVaultKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  keyVaultKeyIdSelector:
+                    description: Selects the Key that fills keyVaultKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   kind:
                     description: Optional. One of "GlobalDocumentDB", "MongoDB", "Parse".
                       A new resource defaults to "GlobalDocumentDB". Can't change
@@ -1585,10 +2050,81 @@ spec:
                     description: Optional. A new resource defaults to false.
                     type: boolean
                   networkAclBypassIds:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of an object of
+                      the kind that it names.
                     items:
                       type: string
                     type: array
+                  networkAclBypassIdsRefs:
+                    description: Names the object that fills networkAclBypassIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  networkAclBypassIdsSelector:
+                    description: Selects the object that fills networkAclBypassIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   offerType:
                     description: Required. One of "Standard".
                     type: string
@@ -1792,8 +2328,74 @@ spec:
                     items:
                       properties:
                         id:
-                          description: Required.
+                          description: Required. A reference takes the ID of a Subnet
+                            in provider-azure-network.
                           type: string
+                        idRef:
+                          description: Names the Subnet that fills id.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        idSelector:
+                          description: Selects the Subnet that fills id.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         ignoreMissingVnetServiceEndpoint:
                           description: Optional. A new resource defaults to false.
                           type: boolean
@@ -1975,6 +2577,69 @@ spec:
                     type: boolean
                   keyVaultKeyId:
                     type: string
+                  keyVaultKeyIdRef:
+                    description: Names the Key that fills keyVaultKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  keyVaultKeyIdSelector:
+                    description: Selects the Key that fills keyVaultKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   kind:
                     type: string
                   localAuthenticationDisabled:
@@ -1999,6 +2664,76 @@ spec:
                     items:
                       type: string
                     type: array
+                  networkAclBypassIdsRefs:
+                    description: Names the object that fills networkAclBypassIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  networkAclBypassIdsSelector:
+                    description: Selects the object that fills networkAclBypassIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   offerType:
                     type: string
                   partitionMergeEnabled:
@@ -2114,6 +2849,71 @@ spec:
                       properties:
                         id:
                           type: string
+                        idRef:
+                          description: Names the Subnet that fills id.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        idSelector:
+                          description: Selects the Subnet that fills id.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         ignoreMissingVnetServiceEndpoint:
                           type: boolean
                       type: object

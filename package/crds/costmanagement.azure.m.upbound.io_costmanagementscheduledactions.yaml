@@ -94,8 +94,79 @@ spec:
                     description: Required.
                     type: string
                   viewId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the ID of a SubscriptionCostManagementView
+                      in provider-azure-costmanagement. Can't change once the resource
+                      exists.
                     type: string
+                  viewIdRef:
+                    description: Names the SubscriptionCostManagementView that fills
+                      viewId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  viewIdSelector:
+                    description: Selects the SubscriptionCostManagementView that fills
+                      viewId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   weeksOfMonth:
                     description: Optional. One of "First", "Fourth", "Last", "Second",
                       "Third".
@@ -234,7 +305,8 @@ spec:
                 || (has(self.initProvider) && has(self.initProvider.startDate))'
             - message: spec.forProvider.viewId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.viewId)'
+                || ''Update'' in self.managementPolicies) || has(self.forProvider.viewId)
+                || has(self.forProvider.viewIdRef) || has(self.forProvider.viewIdSelector)'
           status:
             default:
               observedGeneration: -1

@@ -56,8 +56,76 @@ spec:
                   keeps Azure's value.
                 properties:
                   accessConnectorId:
-                    description: Optional. Needs defaultStorageFirewallEnabled.
+                    description: Optional. Needs defaultStorageFirewallEnabled. A
+                      reference takes the ID of a AccessConnector in provider-azure-databricks.
                     type: string
+                  accessConnectorIdRef:
+                    description: Names the AccessConnector that fills accessConnectorId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  accessConnectorIdSelector:
+                    description: Selects the AccessConnector that fills accessConnectorId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   customParameters:
                     description: Optional. If unset, Azure chooses.
                     properties:
@@ -217,8 +285,80 @@ spec:
                             type: object
                         type: object
                       privateSubnetNetworkSecurityGroupAssociationId:
-                        description: Optional.
+                        description: Optional. A reference takes the ID of a SubnetNetworkSecurityGroupAssociation
+                          in provider-azure-network.
                         type: string
+                      privateSubnetNetworkSecurityGroupAssociationIdRef:
+                        description: Names the SubnetNetworkSecurityGroupAssociation
+                          that fills privateSubnetNetworkSecurityGroupAssociationId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      privateSubnetNetworkSecurityGroupAssociationIdSelector:
+                        description: Selects the SubnetNetworkSecurityGroupAssociation
+                          that fills privateSubnetNetworkSecurityGroupAssociationId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       publicIpName:
                         description: Optional. If unset, Azure chooses. Can't change
                           once the resource exists.
@@ -298,8 +438,80 @@ spec:
                             type: object
                         type: object
                       publicSubnetNetworkSecurityGroupAssociationId:
-                        description: Optional.
+                        description: Optional. A reference takes the ID of a SubnetNetworkSecurityGroupAssociation
+                          in provider-azure-network.
                         type: string
+                      publicSubnetNetworkSecurityGroupAssociationIdRef:
+                        description: Names the SubnetNetworkSecurityGroupAssociation
+                          that fills publicSubnetNetworkSecurityGroupAssociationId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      publicSubnetNetworkSecurityGroupAssociationIdSelector:
+                        description: Selects the SubnetNetworkSecurityGroupAssociation
+                          that fills publicSubnetNetworkSecurityGroupAssociationId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       storageAccountName:
                         description: Optional. If unset, Azure chooses. Can't change
                           once the resource exists.
@@ -946,6 +1158,73 @@ spec:
                 properties:
                   accessConnectorId:
                     type: string
+                  accessConnectorIdRef:
+                    description: Names the AccessConnector that fills accessConnectorId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  accessConnectorIdSelector:
+                    description: Selects the AccessConnector that fills accessConnectorId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   customParameters:
                     properties:
                       machineLearningWorkspaceId:
@@ -1096,6 +1375,77 @@ spec:
                         type: object
                       privateSubnetNetworkSecurityGroupAssociationId:
                         type: string
+                      privateSubnetNetworkSecurityGroupAssociationIdRef:
+                        description: Names the SubnetNetworkSecurityGroupAssociation
+                          that fills privateSubnetNetworkSecurityGroupAssociationId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      privateSubnetNetworkSecurityGroupAssociationIdSelector:
+                        description: Selects the SubnetNetworkSecurityGroupAssociation
+                          that fills privateSubnetNetworkSecurityGroupAssociationId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       publicIpName:
                         type: string
                       publicSubnetName:
@@ -1171,6 +1521,77 @@ spec:
                         type: object
                       publicSubnetNetworkSecurityGroupAssociationId:
                         type: string
+                      publicSubnetNetworkSecurityGroupAssociationIdRef:
+                        description: Names the SubnetNetworkSecurityGroupAssociation
+                          that fills publicSubnetNetworkSecurityGroupAssociationId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      publicSubnetNetworkSecurityGroupAssociationIdSelector:
+                        description: Selects the SubnetNetworkSecurityGroupAssociation
+                          that fills publicSubnetNetworkSecurityGroupAssociationId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       storageAccountName:
                         type: string
                       storageAccountSkuName:

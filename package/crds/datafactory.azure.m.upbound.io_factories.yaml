@@ -56,8 +56,76 @@ spec:
                   keeps Azure's value.
                 properties:
                   customerManagedKeyId:
-                    description: Optional. If unset, Azure chooses.
+                    description: Optional. If unset, Azure chooses. A reference takes
+                      the ID of a Key in provider-azure-keyvault.
                     type: string
+                  customerManagedKeyIdRef:
+                    description: Names the Key that fills customerManagedKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  customerManagedKeyIdSelector:
+                    description: Selects the Key that fills customerManagedKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   customerManagedKeyIdentityId:
                     description: Optional. If unset, Azure chooses. A reference takes
                       the ID of a UserAssignedIdentity in provider-azure-managedidentity.
@@ -433,7 +501,8 @@ spec:
                         description: Required.
                         type: string
                       tenantId:
-                        description: Required.
+                        description: Optional. If unset, Azure's value stays, or else
+                          it is the configuration's tenant.
                         type: string
                     type: object
                 type: object
@@ -443,6 +512,73 @@ spec:
                 properties:
                   customerManagedKeyId:
                     type: string
+                  customerManagedKeyIdRef:
+                    description: Names the Key that fills customerManagedKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  customerManagedKeyIdSelector:
+                    description: Selects the Key that fills customerManagedKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   customerManagedKeyIdentityId:
                     type: string
                   customerManagedKeyIdentityIdRef:

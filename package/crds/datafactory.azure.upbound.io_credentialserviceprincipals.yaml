@@ -138,8 +138,72 @@ spec:
                     description: Optional.
                     type: string
                   servicePrincipalId:
-                    description: Required.
+                    description: Required. A reference takes the client id of a Application
+                      in provider-azuread.
                     type: string
+                  servicePrincipalIdRef:
+                    description: Names the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  servicePrincipalIdSelector:
+                    description: Selects the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   servicePrincipalKey:
                     description: Optional.
                     properties:
@@ -287,7 +351,8 @@ spec:
                         type: string
                     type: object
                   tenantId:
-                    description: Required.
+                    description: Optional. If unset, Azure's value stays, or else
+                      it is the configuration's tenant.
                     type: string
                 type: object
               initProvider:
@@ -302,6 +367,69 @@ spec:
                     type: string
                   servicePrincipalId:
                     type: string
+                  servicePrincipalIdRef:
+                    description: Names the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  servicePrincipalIdSelector:
+                    description: Selects the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   servicePrincipalKey:
                     properties:
                       linkedServiceName:
@@ -529,11 +657,10 @@ spec:
             - message: spec.forProvider.servicePrincipalId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.servicePrincipalId)
-                || (has(self.initProvider) && has(self.initProvider.servicePrincipalId))'
-            - message: spec.forProvider.tenantId is a required parameter
-              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.tenantId)
-                || (has(self.initProvider) && has(self.initProvider.tenantId))'
+                || (has(self.initProvider) && has(self.initProvider.servicePrincipalId))
+                || has(self.forProvider.servicePrincipalIdRef) || (has(self.initProvider)
+                && has(self.initProvider.servicePrincipalIdRef)) || has(self.forProvider.servicePrincipalIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.servicePrincipalIdSelector))'
           status:
             default:
               observedGeneration: -1

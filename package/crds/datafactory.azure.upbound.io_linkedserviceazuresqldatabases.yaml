@@ -213,8 +213,72 @@ spec:
                     x-kubernetes-map-type: granular
                   servicePrincipalId:
                     description: Optional. Conflicts with useManagedIdentity. Needs
-                      servicePrincipalKey.
+                      servicePrincipalKey. A reference takes the client id of a Application
+                      in provider-azuread.
                     type: string
+                  servicePrincipalIdRef:
+                    description: Names the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  servicePrincipalIdSelector:
+                    description: Selects the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   servicePrincipalKey:
                     description: 'Optional. Sensitive: the status and all messages
                       leave it out. Needs servicePrincipalId.'
@@ -305,6 +369,69 @@ spec:
                     x-kubernetes-map-type: granular
                   servicePrincipalId:
                     type: string
+                  servicePrincipalIdRef:
+                    description: Names the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  servicePrincipalIdSelector:
+                    description: Selects the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   servicePrincipalKey:
                     type: string
                   servicePrincipalKeySecretRef:
@@ -694,8 +821,72 @@ spec:
                     x-kubernetes-map-type: granular
                   servicePrincipalId:
                     description: Optional. Conflicts with useManagedIdentity. Needs
-                      servicePrincipalKey.
+                      servicePrincipalKey. A reference takes the client id of a Application
+                      in provider-azuread.
                     type: string
+                  servicePrincipalIdRef:
+                    description: Names the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  servicePrincipalIdSelector:
+                    description: Selects the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   servicePrincipalKey:
                     description: 'Optional. Sensitive: the status and all messages
                       leave it out. Needs servicePrincipalId.'
@@ -780,6 +971,69 @@ spec:
                     x-kubernetes-map-type: granular
                   servicePrincipalId:
                     type: string
+                  servicePrincipalIdRef:
+                    description: Names the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  servicePrincipalIdSelector:
+                    description: Selects the Application that fills servicePrincipalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   servicePrincipalKey:
                     type: string
                   servicePrincipalKeySecretRef:

@@ -131,8 +131,76 @@ spec:
                     description: Required.
                     type: string
                   objectId:
-                    description: Required.
+                    description: Required. A reference takes the principal id of a
+                      UserAssignedIdentity in provider-azure-managedidentity.
                     type: string
+                  objectIdRef:
+                    description: Names the UserAssignedIdentity that fills objectId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  objectIdSelector:
+                    description: Selects the UserAssignedIdentity that fills objectId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   serverId:
                     description: Required. A reference takes the ID of a FlexibleServer
                       in provider-azure-dbformysql. Can't change once the resource
@@ -206,7 +274,8 @@ spec:
                         type: object
                     type: object
                   tenantId:
-                    description: Required.
+                    description: Optional. If unset, Azure's value stays, or else
+                      it is the configuration's tenant.
                     type: string
                 type: object
               initProvider:
@@ -286,6 +355,73 @@ spec:
                     type: string
                   objectId:
                     type: string
+                  objectIdRef:
+                    description: Names the UserAssignedIdentity that fills objectId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  objectIdSelector:
+                    description: Selects the UserAssignedIdentity that fills objectId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   tenantId:
                     type: string
                 type: object
@@ -362,11 +498,10 @@ spec:
             - message: spec.forProvider.objectId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.objectId)
-                || (has(self.initProvider) && has(self.initProvider.objectId))'
-            - message: spec.forProvider.tenantId is a required parameter
-              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.tenantId)
-                || (has(self.initProvider) && has(self.initProvider.tenantId))'
+                || (has(self.initProvider) && has(self.initProvider.objectId)) ||
+                has(self.forProvider.objectIdRef) || (has(self.initProvider) && has(self.initProvider.objectIdRef))
+                || has(self.forProvider.objectIdSelector) || (has(self.initProvider)
+                && has(self.initProvider.objectIdSelector))'
           status:
             default:
               observedGeneration: -1

@@ -86,7 +86,9 @@ spec:
                         description: Optional. A new resource defaults to true.
                         type: boolean
                       tenantId:
-                        description: Optional. Needs authentication.activeDirectoryAuthEnabled.
+                        description: Optional. If unset, Azure's value stays, or else
+                          it is the configuration's tenant while authentication.activeDirectoryAuthEnabled
+                          is true. Needs authentication.activeDirectoryAuthEnabled.
                         type: string
                     type: object
                   autoGeneratePassword:

@@ -64,8 +64,73 @@ spec:
                   keeps Azure's value.
                 properties:
                   objectId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the principal id of a
+                      UserAssignedIdentity in provider-azure-managedidentity. Can't
+                      change once the resource exists.
                     type: string
+                  objectIdRef:
+                    description: Names the UserAssignedIdentity that fills objectId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  objectIdSelector:
+                    description: Selects the UserAssignedIdentity that fills objectId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   principalName:
                     description: Required. Can't change once the resource exists.
                     type: string
@@ -210,7 +275,9 @@ spec:
                         type: object
                     type: object
                   tenantId:
-                    description: Required. Can't change once the resource exists.
+                    description: Optional. If unset, Azure's value stays, or else
+                      it is the configuration's tenant. Can't change once the resource
+                      exists.
                     type: string
                 type: object
               initProvider:
@@ -307,7 +374,8 @@ spec:
             x-kubernetes-validations:
             - message: spec.forProvider.objectId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.objectId)'
+                || ''Update'' in self.managementPolicies) || has(self.forProvider.objectId)
+                || has(self.forProvider.objectIdRef) || has(self.forProvider.objectIdSelector)'
             - message: spec.forProvider.principalName is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.principalName)
@@ -316,10 +384,6 @@ spec:
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.principalType)
                 || (has(self.initProvider) && has(self.initProvider.principalType))'
-            - message: spec.forProvider.tenantId is a required parameter
-              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.tenantId)
-                || (has(self.initProvider) && has(self.initProvider.tenantId))'
           status:
             default:
               observedGeneration: -1

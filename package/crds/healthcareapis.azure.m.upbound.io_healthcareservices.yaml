@@ -56,11 +56,81 @@ spec:
                   keeps Azure's value.
                 properties:
                   accessPolicyObjectIds:
-                    description: Optional.
+                    description: Optional. A reference takes the principal id of a
+                      UserAssignedIdentity in provider-azure-managedidentity.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  accessPolicyObjectIdsRefs:
+                    description: Names the UserAssignedIdentity that fills accessPolicyObjectIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  accessPolicyObjectIdsSelector:
+                    description: Selects the UserAssignedIdentity that fills accessPolicyObjectIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   authenticationConfiguration:
                     description: Optional. If unset, Azure chooses.
                     properties:
@@ -106,8 +176,77 @@ spec:
                         type: number
                     type: object
                   cosmosdbKeyVaultKeyVersionlessId:
-                    description: Optional. Can't change once the resource exists.
+                    description: Optional. A reference takes the versionless id of
+                      a Key in provider-azure-keyvault. Can't change once the resource
+                      exists.
                     type: string
+                  cosmosdbKeyVaultKeyVersionlessIdRef:
+                    description: Names the Key that fills cosmosdbKeyVaultKeyVersionlessId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  cosmosdbKeyVaultKeyVersionlessIdSelector:
+                    description: Selects the Key that fills cosmosdbKeyVaultKeyVersionlessId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   cosmosdbThroughput:
                     description: Optional. A new resource defaults to 1000.
                     type: number
@@ -216,6 +355,75 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  accessPolicyObjectIdsRefs:
+                    description: Names the UserAssignedIdentity that fills accessPolicyObjectIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  accessPolicyObjectIdsSelector:
+                    description: Selects the UserAssignedIdentity that fills accessPolicyObjectIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   authenticationConfiguration:
                     properties:
                       audience:
@@ -250,6 +458,73 @@ spec:
                     type: object
                   cosmosdbKeyVaultKeyVersionlessId:
                     type: string
+                  cosmosdbKeyVaultKeyVersionlessIdRef:
+                    description: Names the Key that fills cosmosdbKeyVaultKeyVersionlessId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  cosmosdbKeyVaultKeyVersionlessIdSelector:
+                    description: Selects the Key that fills cosmosdbKeyVaultKeyVersionlessId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   cosmosdbThroughput:
                     type: number
                   identity:

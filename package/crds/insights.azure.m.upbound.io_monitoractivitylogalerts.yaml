@@ -286,9 +286,87 @@ spec:
                         type: object
                       resourceIds:
                         description: Optional. Conflicts with criteria.resourceId.
+                          A reference takes the ID of an object of the kind that it
+                          names.
                         items:
                           type: string
                         type: array
+                      resourceIdsRefs:
+                        description: Names the object that fills resourceIds. It needs
+                          a kind.
+                        items:
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          - kind
+                          type: object
+                        type: array
+                      resourceIdsSelector:
+                        description: Selects the object that fills resourceIds. It
+                          needs a kind.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - kind
+                        type: object
                       resourceProvider:
                         description: Optional. Conflicts with criteria.resourceProviders.
                         type: string
@@ -718,6 +796,82 @@ spec:
                         items:
                           type: string
                         type: array
+                      resourceIdsRefs:
+                        description: Names the object that fills resourceIds. It needs
+                          a kind.
+                        items:
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          - kind
+                          type: object
+                        type: array
+                      resourceIdsSelector:
+                        description: Selects the object that fills resourceIds. It
+                          needs a kind.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - kind
+                        type: object
                       resourceProvider:
                         type: string
                       resourceProviders:

@@ -221,8 +221,80 @@ spec:
                         description: Required.
                         type: number
                       webTestId:
-                        description: Required.
+                        description: Required. A reference takes the ID of a ApplicationInsightsStandardWebTest
+                          in provider-azure-insights.
                         type: string
+                      webTestIdRef:
+                        description: Names the ApplicationInsightsStandardWebTest
+                          that fills webTestId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      webTestIdSelector:
+                        description: Selects the ApplicationInsightsStandardWebTest
+                          that fills webTestId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                     type: object
                   autoMitigate:
                     description: Optional. A new resource defaults to true.
@@ -665,6 +737,77 @@ spec:
                         type: number
                       webTestId:
                         type: string
+                      webTestIdRef:
+                        description: Names the ApplicationInsightsStandardWebTest
+                          that fills webTestId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      webTestIdSelector:
+                        description: Selects the ApplicationInsightsStandardWebTest
+                          that fills webTestId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                     type: object
                   autoMitigate:
                     type: boolean

@@ -309,8 +309,77 @@ spec:
                     description: Required. Can't change once the resource exists.
                     type: string
                   partnerSolutionId:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of an object of
+                      the kind that it names.
                     type: string
+                  partnerSolutionIdRef:
+                    description: Names the object that fills partnerSolutionId. It
+                      needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  partnerSolutionIdSelector:
+                    description: Selects the object that fills partnerSolutionId.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   storageAccountId:
                     description: Optional. A reference takes the ID of a Account in
                       provider-azure-storage.
@@ -663,6 +732,74 @@ spec:
                     type: string
                   partnerSolutionId:
                     type: string
+                  partnerSolutionIdRef:
+                    description: Names the object that fills partnerSolutionId. It
+                      needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  partnerSolutionIdSelector:
+                    description: Selects the object that fills partnerSolutionId.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   storageAccountId:
                     type: string
                   storageAccountIdRef:
@@ -1304,8 +1441,77 @@ spec:
                     description: Required. Can't change once the resource exists.
                     type: string
                   partnerSolutionId:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of an object of
+                      the kind that it names.
                     type: string
+                  partnerSolutionIdRef:
+                    description: Names the object that fills partnerSolutionId. It
+                      needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  partnerSolutionIdSelector:
+                    description: Selects the object that fills partnerSolutionId.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   storageAccountId:
                     description: Optional. A reference takes the ID of a Account in
                       provider-azure-storage.
@@ -1649,6 +1855,74 @@ spec:
                     type: string
                   partnerSolutionId:
                     type: string
+                  partnerSolutionIdRef:
+                    description: Names the object that fills partnerSolutionId. It
+                      needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  partnerSolutionIdSelector:
+                    description: Selects the object that fills partnerSolutionId.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   storageAccountId:
                     type: string
                   storageAccountIdRef:

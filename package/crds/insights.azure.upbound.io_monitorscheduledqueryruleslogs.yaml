@@ -74,11 +74,82 @@ spec:
                   keeps Azure's value.
                 properties:
                   authorizedResourceIds:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of an object of
+                      the kind that it names.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  authorizedResourceIdsRefs:
+                    description: Names the object that fills authorizedResourceIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  authorizedResourceIdsSelector:
+                    description: Selects the object that fills authorizedResourceIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   criteria:
                     description: Required.
                     items:
@@ -271,6 +342,76 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  authorizedResourceIdsRefs:
+                    description: Names the object that fills authorizedResourceIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  authorizedResourceIdsSelector:
+                    description: Selects the object that fills authorizedResourceIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   criteria:
                     items:
                       properties:
@@ -673,11 +814,82 @@ spec:
                   keeps Azure's value.
                 properties:
                   authorizedResourceIds:
-                    description: Optional.
+                    description: Optional. A reference takes the ID of an object of
+                      the kind that it names.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  authorizedResourceIdsRefs:
+                    description: Names the object that fills authorizedResourceIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  authorizedResourceIdsSelector:
+                    description: Selects the object that fills authorizedResourceIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   criteria:
                     description: Required.
                     properties:
@@ -867,6 +1079,76 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  authorizedResourceIdsRefs:
+                    description: Names the object that fills authorizedResourceIds.
+                      It needs a kind.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - kind
+                      type: object
+                    type: array
+                  authorizedResourceIdsSelector:
+                    description: Selects the object that fills authorizedResourceIds.
+                      It needs a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   criteria:
                     properties:
                       dimension:

@@ -56,11 +56,82 @@ spec:
                   keeps Azure's value.
                 properties:
                   adminObjectIds:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the principal id of a
+                      UserAssignedIdentity in provider-azure-managedidentity. Can't
+                      change once the resource exists.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  adminObjectIdsRefs:
+                    description: Names the UserAssignedIdentity that fills adminObjectIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  adminObjectIdsSelector:
+                    description: Selects the UserAssignedIdentity that fills adminObjectIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   location:
                     description: Required. Can't change once the resource exists.
                     type: string
@@ -245,7 +316,9 @@ spec:
                     type: object
                     x-kubernetes-map-type: granular
                   tenantId:
-                    description: Required. Can't change once the resource exists.
+                    description: Optional. If unset, Azure's value stays, or else
+                      it is the configuration's tenant. Can't change once the resource
+                      exists.
                     type: string
                 type: object
               initProvider:
@@ -257,6 +330,75 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  adminObjectIdsRefs:
+                    description: Names the UserAssignedIdentity that fills adminObjectIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  adminObjectIdsSelector:
+                    description: Selects the UserAssignedIdentity that fills adminObjectIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   location:
                     type: string
                   networkAcls:
@@ -426,7 +568,10 @@ spec:
             - message: spec.forProvider.adminObjectIds is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.adminObjectIds)
-                || (has(self.initProvider) && has(self.initProvider.adminObjectIds))'
+                || (has(self.initProvider) && has(self.initProvider.adminObjectIds))
+                || has(self.forProvider.adminObjectIdsRefs) || (has(self.initProvider)
+                && has(self.initProvider.adminObjectIdsRefs)) || has(self.forProvider.adminObjectIdsSelector)
+                || (has(self.initProvider) && has(self.initProvider.adminObjectIdsSelector))'
             - message: spec.forProvider.location is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.location)
@@ -435,10 +580,6 @@ spec:
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.skuName)
                 || (has(self.initProvider) && has(self.initProvider.skuName))'
-            - message: spec.forProvider.tenantId is a required parameter
-              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.tenantId)
-                || (has(self.initProvider) && has(self.initProvider.tenantId))'
           status:
             default:
               observedGeneration: -1

@@ -200,8 +200,77 @@ spec:
                         type: object
                     type: object
                   principalId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the client id of a UserAssignedIdentity
+                      in provider-azure-managedidentity. Can't change once the resource
+                      exists.
                     type: string
+                  principalIdRef:
+                    description: Names the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  principalIdSelector:
+                    description: Selects the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   principalType:
                     description: Required. One of "App", "Group", "User". Can't change
                       once the resource exists.
@@ -284,7 +353,9 @@ spec:
                       resource exists.
                     type: string
                   tenantId:
-                    description: Required. Can't change once the resource exists.
+                    description: Optional. If unset, Azure's value stays, or else
+                      it is the configuration's tenant. Can't change once the resource
+                      exists.
                     type: string
                 type: object
               initProvider:
@@ -293,6 +364,73 @@ spec:
                 properties:
                   principalId:
                     type: string
+                  principalIdRef:
+                    description: Names the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  principalIdSelector:
+                    description: Selects the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   principalType:
                     type: string
                   role:
@@ -369,7 +507,10 @@ spec:
             - message: spec.forProvider.principalId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.principalId)
-                || (has(self.initProvider) && has(self.initProvider.principalId))'
+                || (has(self.initProvider) && has(self.initProvider.principalId))
+                || has(self.forProvider.principalIdRef) || (has(self.initProvider)
+                && has(self.initProvider.principalIdRef)) || has(self.forProvider.principalIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.principalIdSelector))'
             - message: spec.forProvider.principalType is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.principalType)
@@ -378,10 +519,6 @@ spec:
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.role)
                 || (has(self.initProvider) && has(self.initProvider.role))'
-            - message: spec.forProvider.tenantId is a required parameter
-              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
-                || ''Update'' in self.managementPolicies) || has(self.forProvider.tenantId)
-                || (has(self.initProvider) && has(self.initProvider.tenantId))'
           status:
             default:
               observedGeneration: -1

@@ -268,7 +268,74 @@ spec:
                     type: string
                   managedHsmKeyId:
                     description: Optional. Set exactly one of managedHsmKeyId, keyVaultId.
+                      A reference takes the versioned id of a ManagedHardwareSecurityModuleKey
+                      in provider-azure-keyvault.
                     type: string
+                  managedHsmKeyIdRef:
+                    description: Names the ManagedHardwareSecurityModuleKey that fills
+                      managedHsmKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  managedHsmKeyIdSelector:
+                    description: Selects the ManagedHardwareSecurityModuleKey that
+                      fills managedHsmKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   userIdentity:
                     description: Optional. A reference takes the ID of a UserAssignedIdentity
                       in provider-azure-managedidentity.
@@ -540,6 +607,71 @@ spec:
                     type: string
                   managedHsmKeyId:
                     type: string
+                  managedHsmKeyIdRef:
+                    description: Names the ManagedHardwareSecurityModuleKey that fills
+                      managedHsmKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  managedHsmKeyIdSelector:
+                    description: Selects the ManagedHardwareSecurityModuleKey that
+                      fills managedHsmKeyId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   userIdentity:
                     type: string
                   userIdentityRef:

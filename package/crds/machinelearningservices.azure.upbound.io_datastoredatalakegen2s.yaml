@@ -67,7 +67,71 @@ spec:
                     type: string
                   clientId:
                     description: Optional. Needs tenantId, clientSecretSecretRef.
+                      A reference takes the client id of a Application in provider-azuread.
                     type: string
+                  clientIdRef:
+                    description: Names the Application that fills clientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  clientIdSelector:
+                    description: Selects the Application that fills clientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   clientSecretSecretRef:
                     description: Optional. Read from a Secret. Needs tenantId, clientId.
                     properties:
@@ -164,7 +228,9 @@ spec:
                     type: object
                     x-kubernetes-map-type: granular
                   tenantId:
-                    description: Optional. Needs clientId, clientSecretSecretRef.
+                    description: Optional. If unset, Azure's value stays, or else
+                      it is the configuration's tenant where azurerm needs one. Needs
+                      clientId, clientSecretSecretRef.
                     type: string
                   workspaceId:
                     description: Required. A reference takes the ID of a Workspace
@@ -243,6 +309,69 @@ spec:
                     type: string
                   clientId:
                     type: string
+                  clientIdRef:
+                    description: Names the Application that fills clientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  clientIdSelector:
+                    description: Selects the Application that fills clientId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   clientSecretSecretRef:
                     properties:
                       key:

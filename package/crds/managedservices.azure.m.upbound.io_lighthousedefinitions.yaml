@@ -69,8 +69,78 @@ spec:
                           description: Optional.
                           type: string
                         principalId:
-                          description: Required.
+                          description: Required. A reference takes the principal id
+                            of a Group in provider-azuread.
                           type: string
+                        principalIdRef:
+                          description: Names the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        principalIdSelector:
+                          description: Selects the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         roleDefinitionId:
                           description: Required.
                           type: string
@@ -94,8 +164,80 @@ spec:
                                     description: Optional.
                                     type: string
                                   principalId:
-                                    description: Required.
+                                    description: Required. A reference takes the principal
+                                      id of a Group in provider-azuread.
                                     type: string
+                                  principalIdRef:
+                                    description: Names the Group that fills principalId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      name:
+                                        type: string
+                                      namespace:
+                                        type: string
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    required:
+                                    - name
+                                    type: object
+                                  principalIdSelector:
+                                    description: Selects the Group that fills principalId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      matchControllerRef:
+                                        type: boolean
+                                      matchLabels:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                        x-kubernetes-map-type: granular
+                                      namespace:
+                                        type: string
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    type: object
                                 type: object
                               type: array
                             maximumActivationDuration:
@@ -109,8 +251,78 @@ spec:
                           description: Optional.
                           type: string
                         principalId:
-                          description: Required.
+                          description: Required. A reference takes the principal id
+                            of a Group in provider-azuread.
                           type: string
+                        principalIdRef:
+                          description: Names the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        principalIdSelector:
+                          description: Selects the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         roleDefinitionId:
                           description: Required.
                           type: string
@@ -162,6 +374,75 @@ spec:
                           type: string
                         principalId:
                           type: string
+                        principalIdRef:
+                          description: Names the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        principalIdSelector:
+                          description: Selects the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         roleDefinitionId:
                           type: string
                       type: object
@@ -180,6 +461,77 @@ spec:
                                     type: string
                                   principalId:
                                     type: string
+                                  principalIdRef:
+                                    description: Names the Group that fills principalId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      name:
+                                        type: string
+                                      namespace:
+                                        type: string
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    required:
+                                    - name
+                                    type: object
+                                  principalIdSelector:
+                                    description: Selects the Group that fills principalId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      matchControllerRef:
+                                        type: boolean
+                                      matchLabels:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                        x-kubernetes-map-type: granular
+                                      namespace:
+                                        type: string
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    type: object
                                 type: object
                               type: array
                             maximumActivationDuration:
@@ -191,6 +543,75 @@ spec:
                           type: string
                         principalId:
                           type: string
+                        principalIdRef:
+                          description: Names the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        principalIdSelector:
+                          description: Selects the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         roleDefinitionId:
                           type: string
                       type: object

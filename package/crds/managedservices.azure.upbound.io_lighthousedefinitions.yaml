@@ -76,8 +76,74 @@ spec:
                           description: Optional.
                           type: string
                         principalId:
-                          description: Required.
+                          description: Required. A reference takes the principal id
+                            of a Group in provider-azuread.
                           type: string
+                        principalIdRef:
+                          description: Names the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        principalIdSelector:
+                          description: Selects the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         roleDefinitionId:
                           description: Required.
                           type: string
@@ -101,8 +167,76 @@ spec:
                                     description: Optional.
                                     type: string
                                   principalId:
-                                    description: Required.
+                                    description: Required. A reference takes the principal
+                                      id of a Group in provider-azuread.
                                     type: string
+                                  principalIdRef:
+                                    description: Names the Group that fills principalId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      name:
+                                        type: string
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    required:
+                                    - name
+                                    type: object
+                                  principalIdSelector:
+                                    description: Selects the Group that fills principalId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      matchControllerRef:
+                                        type: boolean
+                                      matchLabels:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                        x-kubernetes-map-type: granular
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    type: object
                                 type: object
                               type: array
                             maximumActivationDuration:
@@ -116,8 +250,74 @@ spec:
                           description: Optional.
                           type: string
                         principalId:
-                          description: Required.
+                          description: Required. A reference takes the principal id
+                            of a Group in provider-azuread.
                           type: string
+                        principalIdRef:
+                          description: Names the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        principalIdSelector:
+                          description: Selects the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         roleDefinitionId:
                           description: Required.
                           type: string
@@ -169,6 +369,71 @@ spec:
                           type: string
                         principalId:
                           type: string
+                        principalIdRef:
+                          description: Names the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        principalIdSelector:
+                          description: Selects the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         roleDefinitionId:
                           type: string
                       type: object
@@ -187,6 +452,73 @@ spec:
                                     type: string
                                   principalId:
                                     type: string
+                                  principalIdRef:
+                                    description: Names the Group that fills principalId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      name:
+                                        type: string
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    required:
+                                    - name
+                                    type: object
+                                  principalIdSelector:
+                                    description: Selects the Group that fills principalId.
+                                    properties:
+                                      apiVersion:
+                                        description: With kind, another kind of this
+                                          family to read.
+                                        type: string
+                                      fieldPath:
+                                        description: Another value to read, under
+                                          status.atProvider.
+                                        type: string
+                                      kind:
+                                        type: string
+                                      matchControllerRef:
+                                        type: boolean
+                                      matchLabels:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                        x-kubernetes-map-type: granular
+                                      policy:
+                                        properties:
+                                          resolution:
+                                            default: Required
+                                            enum:
+                                            - Required
+                                            - Optional
+                                            type: string
+                                          resolve:
+                                            enum:
+                                            - Always
+                                            - IfNotPresent
+                                            type: string
+                                        type: object
+                                    type: object
                                 type: object
                               type: array
                             maximumActivationDuration:
@@ -198,6 +530,71 @@ spec:
                           type: string
                         principalId:
                           type: string
+                        principalIdRef:
+                          description: Names the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        principalIdSelector:
+                          description: Selects the Group that fills principalId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         roleDefinitionId:
                           type: string
                       type: object

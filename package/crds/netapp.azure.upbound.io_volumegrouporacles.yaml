@@ -293,9 +293,75 @@ spec:
                               description: Required.
                               type: string
                             remoteVolumeResourceId:
-                              description: Required. Can't change once the resource
-                                exists.
+                              description: Required. A reference takes the ID of a
+                                Volume in provider-azure-netapp. Can't change once
+                                the resource exists.
                               type: string
+                            remoteVolumeResourceIdRef:
+                              description: Names the Volume that fills remoteVolumeResourceId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            remoteVolumeResourceIdSelector:
+                              description: Selects the Volume that fills remoteVolumeResourceId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             replicationFrequency:
                               description: Required. One of "10minutes", "daily",
                                 "hourly". Can't change once the resource exists.
@@ -305,8 +371,74 @@ spec:
                           description: Optional. If unset, Azure chooses.
                           properties:
                             snapshotPolicyId:
-                              description: Required.
+                              description: Required. A reference takes the ID of a
+                                SnapshotPolicy in provider-azure-netapp.
                               type: string
+                            snapshotPolicyIdRef:
+                              description: Names the SnapshotPolicy that fills snapshotPolicyId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            snapshotPolicyIdSelector:
+                              description: Selects the SnapshotPolicy that fills snapshotPolicyId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         encryptionKeySource:
                           description: Optional. One of "Microsoft.KeyVault", "Microsoft.NetApp".
@@ -344,9 +476,75 @@ spec:
                             type: object
                           type: array
                         keyVaultPrivateEndpointId:
-                          description: Optional. If unset, Azure chooses. Can't change
-                            once the resource exists.
+                          description: Optional. If unset, Azure chooses. A reference
+                            takes the ID of a PrivateEndpoint in provider-azure-network.
+                            Can't change once the resource exists.
                           type: string
+                        keyVaultPrivateEndpointIdRef:
+                          description: Names the PrivateEndpoint that fills keyVaultPrivateEndpointId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        keyVaultPrivateEndpointIdSelector:
+                          description: Selects the PrivateEndpoint that fills keyVaultPrivateEndpointId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         name:
                           description: Required. Can't change once the resource exists.
                           type: string
@@ -360,8 +558,77 @@ spec:
                             type: string
                           type: array
                         proximityPlacementGroupId:
-                          description: Optional. Can't change once the resource exists.
+                          description: Optional. A reference takes the ID of a ProximityPlacementGroup
+                            in provider-azure-compute. Can't change once the resource
+                            exists.
                           type: string
+                        proximityPlacementGroupIdRef:
+                          description: Names the ProximityPlacementGroup that fills
+                            proximityPlacementGroupId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        proximityPlacementGroupIdSelector:
+                          description: Selects the ProximityPlacementGroup that fills
+                            proximityPlacementGroupId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         securityStyle:
                           description: Required. One of "ntfs", "unix". Can't change
                             once the resource exists.
@@ -558,6 +825,71 @@ spec:
                               type: string
                             remoteVolumeResourceId:
                               type: string
+                            remoteVolumeResourceIdRef:
+                              description: Names the Volume that fills remoteVolumeResourceId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            remoteVolumeResourceIdSelector:
+                              description: Selects the Volume that fills remoteVolumeResourceId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                             replicationFrequency:
                               type: string
                           type: object
@@ -565,6 +897,71 @@ spec:
                           properties:
                             snapshotPolicyId:
                               type: string
+                            snapshotPolicyIdRef:
+                              description: Names the SnapshotPolicy that fills snapshotPolicyId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                name:
+                                  type: string
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            snapshotPolicyIdSelector:
+                              description: Selects the SnapshotPolicy that fills snapshotPolicyId.
+                              properties:
+                                apiVersion:
+                                  description: With kind, another kind of this family
+                                    to read.
+                                  type: string
+                                fieldPath:
+                                  description: Another value to read, under status.atProvider.
+                                  type: string
+                                kind:
+                                  type: string
+                                matchControllerRef:
+                                  type: boolean
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  type: object
+                                  x-kubernetes-map-type: granular
+                                policy:
+                                  properties:
+                                    resolution:
+                                      default: Required
+                                      enum:
+                                      - Required
+                                      - Optional
+                                      type: string
+                                    resolve:
+                                      enum:
+                                      - Always
+                                      - IfNotPresent
+                                      type: string
+                                  type: object
+                              type: object
                           type: object
                         encryptionKeySource:
                           type: string
@@ -589,6 +986,71 @@ spec:
                           type: array
                         keyVaultPrivateEndpointId:
                           type: string
+                        keyVaultPrivateEndpointIdRef:
+                          description: Names the PrivateEndpoint that fills keyVaultPrivateEndpointId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        keyVaultPrivateEndpointIdSelector:
+                          description: Selects the PrivateEndpoint that fills keyVaultPrivateEndpointId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         name:
                           type: string
                         networkFeatures:
@@ -599,6 +1061,73 @@ spec:
                           type: array
                         proximityPlacementGroupId:
                           type: string
+                        proximityPlacementGroupIdRef:
+                          description: Names the ProximityPlacementGroup that fills
+                            proximityPlacementGroupId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        proximityPlacementGroupIdSelector:
+                          description: Selects the ProximityPlacementGroup that fills
+                            proximityPlacementGroupId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         securityStyle:
                           type: string
                         serviceLevel:

@@ -147,8 +147,82 @@ spec:
                     description: Required.
                     type: boolean
                   frontendEndpointId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the value at its fieldPath
+                      of a FrontDoor in provider-azure-network. Can't change once
+                      the resource exists.
                     type: string
+                  frontendEndpointIdRef:
+                    description: Names the FrontDoor that fills frontendEndpointId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  frontendEndpointIdSelector:
+                    description: Selects the FrontDoor that fills frontendEndpointId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                 type: object
               initProvider:
                 description: Values that count only when the resource is created.
@@ -238,6 +312,78 @@ spec:
                     type: boolean
                   frontendEndpointId:
                     type: string
+                  frontendEndpointIdRef:
+                    description: Names the FrontDoor that fills frontendEndpointId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  frontendEndpointIdSelector:
+                    description: Selects the FrontDoor that fills frontendEndpointId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                 type: object
               managementPolicies:
                 default:
@@ -313,7 +459,10 @@ spec:
             - message: spec.forProvider.frontendEndpointId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.frontendEndpointId)
-                || (has(self.initProvider) && has(self.initProvider.frontendEndpointId))'
+                || (has(self.initProvider) && has(self.initProvider.frontendEndpointId))
+                || has(self.forProvider.frontendEndpointIdRef) || (has(self.initProvider)
+                && has(self.initProvider.frontendEndpointIdRef)) || has(self.forProvider.frontendEndpointIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.frontendEndpointIdSelector))'
           status:
             default:
               observedGeneration: -1

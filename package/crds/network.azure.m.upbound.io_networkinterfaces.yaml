@@ -88,8 +88,84 @@ spec:
                     items:
                       properties:
                         gatewayLoadBalancerFrontendIpConfigurationId:
-                          description: Optional. If unset, Azure chooses.
+                          description: Optional. If unset, Azure chooses. A reference
+                            takes the value at its fieldPath of a LoadBalancer in
+                            provider-azure-network.
                           type: string
+                        gatewayLoadBalancerFrontendIpConfigurationIdRef:
+                          description: Names the LoadBalancer that fills gatewayLoadBalancerFrontendIpConfigurationId.
+                            It needs a fieldPath.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          - fieldPath
+                          type: object
+                        gatewayLoadBalancerFrontendIpConfigurationIdSelector:
+                          description: Selects the LoadBalancer that fills gatewayLoadBalancerFrontendIpConfigurationId.
+                            It needs a fieldPath.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - fieldPath
+                          type: object
                         name:
                           description: Required.
                           type: string
@@ -368,6 +444,80 @@ spec:
                       properties:
                         gatewayLoadBalancerFrontendIpConfigurationId:
                           type: string
+                        gatewayLoadBalancerFrontendIpConfigurationIdRef:
+                          description: Names the LoadBalancer that fills gatewayLoadBalancerFrontendIpConfigurationId.
+                            It needs a fieldPath.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          - fieldPath
+                          type: object
+                        gatewayLoadBalancerFrontendIpConfigurationIdSelector:
+                          description: Selects the LoadBalancer that fills gatewayLoadBalancerFrontendIpConfigurationId.
+                            It needs a fieldPath.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - fieldPath
+                          type: object
                         name:
                           type: string
                         primary:

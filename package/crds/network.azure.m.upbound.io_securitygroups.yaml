@@ -150,11 +150,85 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         destinationApplicationSecurityGroupIds:
-                          description: Optional.
+                          description: Optional. A reference takes the ID of a ApplicationSecurityGroup
+                            in provider-azure-network.
                           items:
                             type: string
                           type: array
                           x-kubernetes-list-type: set
+                        destinationApplicationSecurityGroupIdsRefs:
+                          description: Names the ApplicationSecurityGroup that fills
+                            destinationApplicationSecurityGroupIds.
+                          items:
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        destinationApplicationSecurityGroupIdsSelector:
+                          description: Selects the ApplicationSecurityGroup that fills
+                            destinationApplicationSecurityGroupIds.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         destinationPortRange:
                           description: Optional.
                           type: string
@@ -187,11 +261,85 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         sourceApplicationSecurityGroupIds:
-                          description: Optional.
+                          description: Optional. A reference takes the ID of a ApplicationSecurityGroup
+                            in provider-azure-network.
                           items:
                             type: string
                           type: array
                           x-kubernetes-list-type: set
+                        sourceApplicationSecurityGroupIdsRefs:
+                          description: Names the ApplicationSecurityGroup that fills
+                            sourceApplicationSecurityGroupIds.
+                          items:
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        sourceApplicationSecurityGroupIdsSelector:
+                          description: Selects the ApplicationSecurityGroup that fills
+                            sourceApplicationSecurityGroupIds.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         sourcePortRange:
                           description: Optional.
                           type: string
@@ -235,6 +383,79 @@ spec:
                             type: string
                           type: array
                           x-kubernetes-list-type: set
+                        destinationApplicationSecurityGroupIdsRefs:
+                          description: Names the ApplicationSecurityGroup that fills
+                            destinationApplicationSecurityGroupIds.
+                          items:
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        destinationApplicationSecurityGroupIdsSelector:
+                          description: Selects the ApplicationSecurityGroup that fills
+                            destinationApplicationSecurityGroupIds.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         destinationPortRange:
                           type: string
                         destinationPortRanges:
@@ -262,6 +483,79 @@ spec:
                             type: string
                           type: array
                           x-kubernetes-list-type: set
+                        sourceApplicationSecurityGroupIdsRefs:
+                          description: Names the ApplicationSecurityGroup that fills
+                            sourceApplicationSecurityGroupIds.
+                          items:
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        sourceApplicationSecurityGroupIdsSelector:
+                          description: Selects the ApplicationSecurityGroup that fills
+                            sourceApplicationSecurityGroupIds.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         sourcePortRange:
                           type: string
                         sourcePortRanges:

@@ -791,8 +791,84 @@ spec:
                           - name
                           type: object
                         vpnSiteLinkId:
-                          description: Required. Can't change once the resource exists.
+                          description: Required. A reference takes the value at its
+                            fieldPath of a VPNSite in provider-azure-network. Can't
+                            change once the resource exists.
                           type: string
+                        vpnSiteLinkIdRef:
+                          description: Names the VPNSite that fills vpnSiteLinkId.
+                            It needs a fieldPath.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          - fieldPath
+                          type: object
+                        vpnSiteLinkIdSelector:
+                          description: Selects the VPNSite that fills vpnSiteLinkId.
+                            It needs a fieldPath.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - fieldPath
+                          type: object
                       type: object
                     type: array
                 type: object
@@ -1408,6 +1484,80 @@ spec:
                           type: object
                         vpnSiteLinkId:
                           type: string
+                        vpnSiteLinkIdRef:
+                          description: Names the VPNSite that fills vpnSiteLinkId.
+                            It needs a fieldPath.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          - fieldPath
+                          type: object
+                        vpnSiteLinkIdSelector:
+                          description: Selects the VPNSite that fills vpnSiteLinkId.
+                            It needs a fieldPath.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            namespace:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - fieldPath
+                          type: object
                       type: object
                     type: array
                 type: object

@@ -63,10 +63,81 @@ spec:
                   keeps Azure's value.
                 properties:
                   records:
-                    description: Required.
+                    description: Required. A reference takes the value at its fieldPath
+                      of a DNSZone in provider-azure-network.
                     items:
                       type: string
                     type: array
+                  recordsRefs:
+                    description: Names the DNSZone that fills records. It needs a
+                      fieldPath.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - fieldPath
+                      type: object
+                    type: array
+                  recordsSelector:
+                    description: Selects the DNSZone that fills records. It needs
+                      a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   resourceGroupName:
                     description: Required. A reference takes the external name of
                       a ResourceGroup in provider-family-azure. Can't change once
@@ -221,6 +292,76 @@ spec:
                     items:
                       type: string
                     type: array
+                  recordsRefs:
+                    description: Names the DNSZone that fills records. It needs a
+                      fieldPath.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - fieldPath
+                      type: object
+                    type: array
+                  recordsSelector:
+                    description: Selects the DNSZone that fills records. It needs
+                      a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   tags:
                     additionalProperties:
                       type: string
@@ -313,7 +454,10 @@ spec:
             - message: spec.forProvider.records is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.records)
-                || (has(self.initProvider) && has(self.initProvider.records))'
+                || (has(self.initProvider) && has(self.initProvider.records)) || has(self.forProvider.recordsRefs)
+                || (has(self.initProvider) && has(self.initProvider.recordsRefs))
+                || has(self.forProvider.recordsSelector) || (has(self.initProvider)
+                && has(self.initProvider.recordsSelector))'
             - message: spec.forProvider.ttl is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.ttl)

@@ -194,8 +194,76 @@ spec:
                           description: Optional. A new resource defaults to 0.
                           type: number
                         webApplicationFirewallPolicyLinkId:
-                          description: Optional.
+                          description: Optional. A reference takes the ID of a FrontdoorFirewallPolicy
+                            in provider-azure-network.
                           type: string
+                        webApplicationFirewallPolicyLinkIdRef:
+                          description: Names the FrontdoorFirewallPolicy that fills
+                            webApplicationFirewallPolicyLinkId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        webApplicationFirewallPolicyLinkIdSelector:
+                          description: Selects the FrontdoorFirewallPolicy that fills
+                            webApplicationFirewallPolicyLinkId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   loadBalancerEnabled:
@@ -456,6 +524,73 @@ spec:
                           type: number
                         webApplicationFirewallPolicyLinkId:
                           type: string
+                        webApplicationFirewallPolicyLinkIdRef:
+                          description: Names the FrontdoorFirewallPolicy that fills
+                            webApplicationFirewallPolicyLinkId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        webApplicationFirewallPolicyLinkIdSelector:
+                          description: Selects the FrontdoorFirewallPolicy that fills
+                            webApplicationFirewallPolicyLinkId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   loadBalancerEnabled:
@@ -1074,8 +1209,76 @@ spec:
                           description: Optional. A new resource defaults to 0.
                           type: number
                         webApplicationFirewallPolicyLinkId:
-                          description: Optional.
+                          description: Optional. A reference takes the ID of a FrontdoorFirewallPolicy
+                            in provider-azure-network.
                           type: string
+                        webApplicationFirewallPolicyLinkIdRef:
+                          description: Names the FrontdoorFirewallPolicy that fills
+                            webApplicationFirewallPolicyLinkId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        webApplicationFirewallPolicyLinkIdSelector:
+                          description: Selects the FrontdoorFirewallPolicy that fills
+                            webApplicationFirewallPolicyLinkId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   loadBalancerEnabled:
@@ -1328,6 +1531,73 @@ spec:
                           type: number
                         webApplicationFirewallPolicyLinkId:
                           type: string
+                        webApplicationFirewallPolicyLinkIdRef:
+                          description: Names the FrontdoorFirewallPolicy that fills
+                            webApplicationFirewallPolicyLinkId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        webApplicationFirewallPolicyLinkIdSelector:
+                          description: Selects the FrontdoorFirewallPolicy that fills
+                            webApplicationFirewallPolicyLinkId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                       type: object
                     type: array
                   loadBalancerEnabled:

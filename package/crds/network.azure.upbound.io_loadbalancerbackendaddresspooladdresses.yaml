@@ -63,8 +63,77 @@ spec:
                   keeps Azure's value.
                 properties:
                   backendAddressIpConfigurationId:
-                    description: Optional. Conflicts with virtualNetworkId.
+                    description: Optional. Conflicts with virtualNetworkId. A reference
+                      takes the value at its fieldPath of a LoadBalancer in provider-azure-network.
                     type: string
+                  backendAddressIpConfigurationIdRef:
+                    description: Names the LoadBalancer that fills backendAddressIpConfigurationId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  backendAddressIpConfigurationIdSelector:
+                    description: Selects the LoadBalancer that fills backendAddressIpConfigurationId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   backendAddressPoolId:
                     description: Required. A reference takes the ID of a LoadBalancerBackendAddressPool
                       in provider-azure-network. Can't change once the resource exists.
@@ -211,6 +280,74 @@ spec:
                 properties:
                   backendAddressIpConfigurationId:
                     type: string
+                  backendAddressIpConfigurationIdRef:
+                    description: Names the LoadBalancer that fills backendAddressIpConfigurationId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  backendAddressIpConfigurationIdSelector:
+                    description: Selects the LoadBalancer that fills backendAddressIpConfigurationId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   ipAddress:
                     type: string
                   virtualNetworkId:

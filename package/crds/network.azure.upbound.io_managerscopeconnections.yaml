@@ -133,8 +133,77 @@ spec:
                         type: object
                     type: object
                   targetScopeId:
-                    description: Required.
+                    description: Required. A reference takes the ID of an object of
+                      the kind that it names.
                     type: string
+                  targetScopeIdRef:
+                    description: Names the object that fills targetScopeId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  targetScopeIdSelector:
+                    description: Selects the object that fills targetScopeId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   tenantId:
                     description: Required.
                     type: string
@@ -147,6 +216,74 @@ spec:
                     type: string
                   targetScopeId:
                     type: string
+                  targetScopeIdRef:
+                    description: Names the object that fills targetScopeId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  targetScopeIdSelector:
+                    description: Selects the object that fills targetScopeId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   tenantId:
                     type: string
                 type: object
@@ -234,7 +371,10 @@ spec:
             - message: spec.forProvider.targetScopeId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.targetScopeId)
-                || (has(self.initProvider) && has(self.initProvider.targetScopeId))'
+                || (has(self.initProvider) && has(self.initProvider.targetScopeId))
+                || has(self.forProvider.targetScopeIdRef) || (has(self.initProvider)
+                && has(self.initProvider.targetScopeIdRef)) || has(self.forProvider.targetScopeIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.targetScopeIdSelector))'
             - message: spec.forProvider.tenantId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.tenantId)

@@ -64,8 +64,78 @@ spec:
                   keeps Azure's value.
                 properties:
                   backendAddressPoolId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the value at its fieldPath
+                      of a ApplicationGateway in provider-azure-network. Can't change
+                      once the resource exists.
                     type: string
+                  backendAddressPoolIdRef:
+                    description: Names the ApplicationGateway that fills backendAddressPoolId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  backendAddressPoolIdSelector:
+                    description: Selects the ApplicationGateway that fills backendAddressPoolId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   ipConfigurationName:
                     description: Required. Can't change once the resource exists.
                     type: string
@@ -143,6 +213,74 @@ spec:
                 properties:
                   backendAddressPoolId:
                     type: string
+                  backendAddressPoolIdRef:
+                    description: Names the ApplicationGateway that fills backendAddressPoolId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  backendAddressPoolIdSelector:
+                    description: Selects the ApplicationGateway that fills backendAddressPoolId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   ipConfigurationName:
                     type: string
                   networkInterfaceId:
@@ -295,7 +433,10 @@ spec:
             - message: spec.forProvider.backendAddressPoolId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.backendAddressPoolId)
-                || (has(self.initProvider) && has(self.initProvider.backendAddressPoolId))'
+                || (has(self.initProvider) && has(self.initProvider.backendAddressPoolId))
+                || has(self.forProvider.backendAddressPoolIdRef) || (has(self.initProvider)
+                && has(self.initProvider.backendAddressPoolIdRef)) || has(self.forProvider.backendAddressPoolIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.backendAddressPoolIdSelector))'
             - message: spec.forProvider.ipConfigurationName is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.ipConfigurationName)

@@ -63,11 +63,77 @@ spec:
                   keeps Azure's value.
                 properties:
                   autoApprovalSubscriptionIds:
-                    description: Optional.
+                    description: Optional. A reference takes the subscription id of
+                      a Subscription in provider-family-azure.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  autoApprovalSubscriptionIdsRefs:
+                    description: Names the Subscription that fills autoApprovalSubscriptionIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  autoApprovalSubscriptionIdsSelector:
+                    description: Selects the Subscription that fills autoApprovalSubscriptionIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   destinationIpAddress:
                     description: Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds,
                       destinationIpAddress.
@@ -82,11 +148,83 @@ spec:
                     type: array
                   loadBalancerFrontendIpConfigurationIds:
                     description: Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds,
-                      destinationIpAddress. Can't change once the resource exists.
+                      destinationIpAddress. A reference takes the value at its fieldPath
+                      of a LoadBalancer in provider-azure-network. Can't change once
+                      the resource exists.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  loadBalancerFrontendIpConfigurationIdsRefs:
+                    description: Names the LoadBalancer that fills loadBalancerFrontendIpConfigurationIds.
+                      It needs a fieldPath.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - fieldPath
+                      type: object
+                    type: array
+                  loadBalancerFrontendIpConfigurationIdsSelector:
+                    description: Selects the LoadBalancer that fills loadBalancerFrontendIpConfigurationIds.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   location:
                     description: Required. Can't change once the resource exists.
                     type: string
@@ -256,11 +394,77 @@ spec:
                     type: object
                     x-kubernetes-map-type: granular
                   visibilitySubscriptionIds:
-                    description: Optional.
+                    description: Optional. A reference takes the subscription id of
+                      a Subscription in provider-family-azure.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  visibilitySubscriptionIdsRefs:
+                    description: Names the Subscription that fills visibilitySubscriptionIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  visibilitySubscriptionIdsSelector:
+                    description: Selects the Subscription that fills visibilitySubscriptionIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                 type: object
               initProvider:
                 description: Values that count only when the resource is created.
@@ -271,6 +475,71 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  autoApprovalSubscriptionIdsRefs:
+                    description: Names the Subscription that fills autoApprovalSubscriptionIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  autoApprovalSubscriptionIdsSelector:
+                    description: Selects the Subscription that fills autoApprovalSubscriptionIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   destinationIpAddress:
                     type: string
                   enableProxyProtocol:
@@ -285,6 +554,76 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  loadBalancerFrontendIpConfigurationIdsRefs:
+                    description: Names the LoadBalancer that fills loadBalancerFrontendIpConfigurationIds.
+                      It needs a fieldPath.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      - fieldPath
+                      type: object
+                    type: array
+                  loadBalancerFrontendIpConfigurationIdsSelector:
+                    description: Selects the LoadBalancer that fills loadBalancerFrontendIpConfigurationIds.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   location:
                     type: string
                   natIpConfiguration:
@@ -379,6 +718,71 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  visibilitySubscriptionIdsRefs:
+                    description: Names the Subscription that fills visibilitySubscriptionIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  visibilitySubscriptionIdsSelector:
+                    description: Selects the Subscription that fills visibilitySubscriptionIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                 type: object
               managementPolicies:
                 default:

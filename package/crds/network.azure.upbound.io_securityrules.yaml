@@ -82,10 +82,76 @@ spec:
                   destinationApplicationSecurityGroupIds:
                     description: Optional. Set exactly one of destinationAddressPrefix,
                       destinationAddressPrefixes, destinationApplicationSecurityGroupIds.
+                      A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  destinationApplicationSecurityGroupIdsRefs:
+                    description: Names the ApplicationSecurityGroup that fills destinationApplicationSecurityGroupIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  destinationApplicationSecurityGroupIdsSelector:
+                    description: Selects the ApplicationSecurityGroup that fills destinationApplicationSecurityGroupIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   destinationPortRange:
                     description: Optional. Conflicts with destinationPortRanges.
                     type: string
@@ -254,11 +320,77 @@ spec:
                     x-kubernetes-list-type: set
                   sourceApplicationSecurityGroupIds:
                     description: Optional. Set exactly one of sourceAddressPrefix,
-                      sourceAddressPrefixes, sourceApplicationSecurityGroupIds.
+                      sourceAddressPrefixes, sourceApplicationSecurityGroupIds. A
+                      reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  sourceApplicationSecurityGroupIdsRefs:
+                    description: Names the ApplicationSecurityGroup that fills sourceApplicationSecurityGroupIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  sourceApplicationSecurityGroupIdsSelector:
+                    description: Selects the ApplicationSecurityGroup that fills sourceApplicationSecurityGroupIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   sourcePortRange:
                     description: Optional. Conflicts with sourcePortRanges.
                     type: string
@@ -289,6 +421,71 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  destinationApplicationSecurityGroupIdsRefs:
+                    description: Names the ApplicationSecurityGroup that fills destinationApplicationSecurityGroupIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  destinationApplicationSecurityGroupIdsSelector:
+                    description: Selects the ApplicationSecurityGroup that fills destinationApplicationSecurityGroupIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   destinationPortRange:
                     type: string
                   destinationPortRanges:
@@ -314,6 +511,71 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  sourceApplicationSecurityGroupIdsRefs:
+                    description: Names the ApplicationSecurityGroup that fills sourceApplicationSecurityGroupIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  sourceApplicationSecurityGroupIdsSelector:
+                    description: Selects the ApplicationSecurityGroup that fills sourceApplicationSecurityGroupIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   sourcePortRange:
                     type: string
                   sourcePortRanges:

@@ -87,8 +87,77 @@ spec:
                       type: object
                     type: array
                   ipConfigurationId:
-                    description: Optional.
+                    description: Optional. A reference takes the value at its fieldPath
+                      of a VirtualNetworkGateway in provider-azure-network.
                     type: string
+                  ipConfigurationIdRef:
+                    description: Names the VirtualNetworkGateway that fills ipConfigurationId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  ipConfigurationIdSelector:
+                    description: Selects the VirtualNetworkGateway that fills ipConfigurationId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   mode:
                     description: Optional. One of "EgressSnat", "IngressSnat". A new
                       resource defaults to "EgressSnat". Can't change once the resource
@@ -258,6 +327,74 @@ spec:
                     type: array
                   ipConfigurationId:
                     type: string
+                  ipConfigurationIdRef:
+                    description: Names the VirtualNetworkGateway that fills ipConfigurationId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - fieldPath
+                    type: object
+                  ipConfigurationIdSelector:
+                    description: Selects the VirtualNetworkGateway that fills ipConfigurationId.
+                      It needs a fieldPath.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - fieldPath
+                    type: object
                   mode:
                     type: string
                   resourceGroupName:

@@ -324,11 +324,77 @@ spec:
                     description: Optional. If unset, Azure chooses.
                     type: string
                   querySubscriptionIds:
-                    description: Optional. If unset, Azure chooses.
+                    description: Optional. If unset, Azure chooses. A reference takes
+                      the subscription id of a Subscription in provider-family-azure.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  querySubscriptionIdsRefs:
+                    description: Names the Subscription that fills querySubscriptionIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  querySubscriptionIdsSelector:
+                    description: Selects the Subscription that fills querySubscriptionIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   recommendations:
                     description: Optional. If unset, Azure chooses.
                     items:
@@ -757,6 +823,71 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  querySubscriptionIdsRefs:
+                    description: Names the Subscription that fills querySubscriptionIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  querySubscriptionIdsSelector:
+                    description: Selects the Subscription that fills querySubscriptionIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   recommendations:
                     items:
                       properties:
@@ -1410,11 +1541,77 @@ spec:
                     description: Optional. If unset, Azure chooses.
                     type: string
                   querySubscriptionIds:
-                    description: Optional. If unset, Azure chooses.
+                    description: Optional. If unset, Azure chooses. A reference takes
+                      the subscription id of a Subscription in provider-family-azure.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  querySubscriptionIdsRefs:
+                    description: Names the Subscription that fills querySubscriptionIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  querySubscriptionIdsSelector:
+                    description: Selects the Subscription that fills querySubscriptionIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   recommendations:
                     description: Optional. If unset, Azure chooses.
                     properties:
@@ -1837,6 +2034,71 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  querySubscriptionIdsRefs:
+                    description: Names the Subscription that fills querySubscriptionIds.
+                    items:
+                      properties:
+                        apiVersion:
+                          description: With kind, another kind of this family to read.
+                          type: string
+                        fieldPath:
+                          description: Another value to read, under status.atProvider.
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        policy:
+                          properties:
+                            resolution:
+                              default: Required
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  querySubscriptionIdsSelector:
+                    description: Selects the Subscription that fills querySubscriptionIds.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   recommendations:
                     properties:
                       acrAuthentication:

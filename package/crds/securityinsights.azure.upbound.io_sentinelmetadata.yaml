@@ -90,8 +90,77 @@ spec:
                         type: array
                     type: object
                   contentId:
-                    description: Required.
+                    description: Required. A reference takes the external name of
+                      an object of the kind that it names.
                     type: string
+                  contentIdRef:
+                    description: Names the object that fills contentId. It needs a
+                      kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  contentIdSelector:
+                    description: Selects the object that fills contentId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   contentSchemaVersion:
                     description: Optional. A new resource defaults to "2.0".
                     type: string
@@ -118,8 +187,77 @@ spec:
                     description: Optional.
                     type: string
                   parentId:
-                    description: Required.
+                    description: Required. A reference takes the ID of an object of
+                      the kind that it names.
                     type: string
+                  parentIdRef:
+                    description: Names the object that fills parentId. It needs a
+                      kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  parentIdSelector:
+                    description: Selects the object that fills parentId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   previewImages:
                     description: Optional.
                     items:
@@ -277,6 +415,74 @@ spec:
                     type: object
                   contentId:
                     type: string
+                  contentIdRef:
+                    description: Names the object that fills contentId. It needs a
+                      kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  contentIdSelector:
+                    description: Selects the object that fills contentId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   contentSchemaVersion:
                     type: string
                   customVersion:
@@ -293,6 +499,74 @@ spec:
                     type: string
                   parentId:
                     type: string
+                  parentIdRef:
+                    description: Names the object that fills parentId. It needs a
+                      kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - kind
+                    type: object
+                  parentIdSelector:
+                    description: Selects the object that fills parentId. It needs
+                      a kind.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - kind
+                    type: object
                   previewImages:
                     items:
                       type: string
@@ -420,7 +694,10 @@ spec:
             - message: spec.forProvider.contentId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.contentId)
-                || (has(self.initProvider) && has(self.initProvider.contentId))'
+                || (has(self.initProvider) && has(self.initProvider.contentId)) ||
+                has(self.forProvider.contentIdRef) || (has(self.initProvider) && has(self.initProvider.contentIdRef))
+                || has(self.forProvider.contentIdSelector) || (has(self.initProvider)
+                && has(self.initProvider.contentIdSelector))'
             - message: spec.forProvider.kind is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.kind)
@@ -428,7 +705,10 @@ spec:
             - message: spec.forProvider.parentId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.parentId)
-                || (has(self.initProvider) && has(self.initProvider.parentId))'
+                || (has(self.initProvider) && has(self.initProvider.parentId)) ||
+                has(self.forProvider.parentIdRef) || (has(self.initProvider) && has(self.initProvider.parentIdRef))
+                || has(self.forProvider.parentIdSelector) || (has(self.initProvider)
+                && has(self.initProvider.parentIdSelector))'
           status:
             default:
               observedGeneration: -1

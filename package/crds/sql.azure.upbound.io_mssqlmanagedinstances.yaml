@@ -104,8 +104,75 @@ spec:
                           description: Required.
                           type: string
                         objectId:
-                          description: Required.
+                          description: Required. A reference takes the principal id
+                            of a UserAssignedIdentity in provider-azure-managedidentity.
                           type: string
+                        objectIdRef:
+                          description: Names the UserAssignedIdentity that fills objectId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        objectIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            objectId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         principalType:
                           description: Required. One of "Application", "Group", "User".
                           type: string
@@ -500,6 +567,72 @@ spec:
                           type: string
                         objectId:
                           type: string
+                        objectIdRef:
+                          description: Names the UserAssignedIdentity that fills objectId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        objectIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            objectId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         principalType:
                           type: string
                         tenantId:
@@ -1077,8 +1210,74 @@ spec:
                         description: Required.
                         type: string
                       objectId:
-                        description: Required.
+                        description: Required. A reference takes the principal id
+                          of a UserAssignedIdentity in provider-azure-managedidentity.
                         type: string
+                      objectIdRef:
+                        description: Names the UserAssignedIdentity that fills objectId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      objectIdSelector:
+                        description: Selects the UserAssignedIdentity that fills objectId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       principalType:
                         description: Required. One of "Application", "Group", "User".
                         type: string
@@ -1466,6 +1665,71 @@ spec:
                         type: string
                       objectId:
                         type: string
+                      objectIdRef:
+                        description: Names the UserAssignedIdentity that fills objectId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      objectIdSelector:
+                        description: Selects the UserAssignedIdentity that fills objectId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       principalType:
                         type: string
                       tenantId:

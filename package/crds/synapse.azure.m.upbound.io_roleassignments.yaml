@@ -56,8 +56,77 @@ spec:
                   keeps Azure's value.
                 properties:
                   principalId:
-                    description: Required. Can't change once the resource exists.
+                    description: Required. A reference takes the principal id of a
+                      UserAssignedIdentity in provider-azure-managedidentity. Can't
+                      change once the resource exists.
                     type: string
+                  principalIdRef:
+                    description: Names the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  principalIdSelector:
+                    description: Selects the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   principalType:
                     description: Optional. One of "Group", "ServicePrincipal", "User".
                       Can't change once the resource exists.
@@ -221,6 +290,73 @@ spec:
                 properties:
                   principalId:
                     type: string
+                  principalIdRef:
+                    description: Names the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  principalIdSelector:
+                    description: Selects the UserAssignedIdentity that fills principalId.
+                    properties:
+                      apiVersion:
+                        description: With kind, another kind of this family to read.
+                        type: string
+                      fieldPath:
+                        description: Another value to read, under status.atProvider.
+                        type: string
+                      kind:
+                        type: string
+                      matchControllerRef:
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                        x-kubernetes-map-type: granular
+                      namespace:
+                        type: string
+                      policy:
+                        properties:
+                          resolution:
+                            default: Required
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
                   principalType:
                     type: string
                   roleName:
@@ -433,7 +569,10 @@ spec:
             - message: spec.forProvider.principalId is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.principalId)
-                || (has(self.initProvider) && has(self.initProvider.principalId))'
+                || (has(self.initProvider) && has(self.initProvider.principalId))
+                || has(self.forProvider.principalIdRef) || (has(self.initProvider)
+                && has(self.initProvider.principalIdRef)) || has(self.forProvider.principalIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.principalIdSelector))'
             - message: spec.forProvider.roleName is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.roleName)

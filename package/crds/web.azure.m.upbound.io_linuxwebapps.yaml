@@ -83,8 +83,78 @@ spec:
                               type: string
                             type: array
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             description: Optional. Read from a Secret. Conflicts with
                               authSettings.activeDirectory.clientSecretSettingName.
@@ -211,8 +281,78 @@ spec:
                         description: Optional.
                         properties:
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             description: Optional. Read from a Secret. Set exactly
                               one of authSettings.microsoft.clientSecretSecretRef,
@@ -300,8 +440,78 @@ spec:
                               type: string
                             type: array
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretCertificateThumbprint:
                             description: Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
                             type: string
@@ -500,8 +710,78 @@ spec:
                               type: string
                             type: array
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSettingName:
                             description: Required.
                             type: string
@@ -1271,8 +1551,78 @@ spec:
                             type: object
                         type: object
                       containerRegistryManagedIdentityClientId:
-                        description: Optional.
+                        description: Optional. A reference takes the client id of
+                          a UserAssignedIdentity in provider-azure-managedidentity.
                         type: string
+                      containerRegistryManagedIdentityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      containerRegistryManagedIdentityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       containerRegistryUseManagedIdentity:
                         description: Optional. A new resource defaults to false.
                         type: boolean
@@ -1777,6 +2127,75 @@ spec:
                             type: array
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             properties:
                               key:
@@ -1872,6 +2291,75 @@ spec:
                         properties:
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             properties:
                               key:
@@ -1937,6 +2425,75 @@ spec:
                             type: array
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretCertificateThumbprint:
                             type: string
                           clientSecretSettingName:
@@ -2080,6 +2637,75 @@ spec:
                             type: array
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              namespace:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSettingName:
                             type: string
                           loginScopes:
@@ -2637,6 +3263,75 @@ spec:
                         type: object
                       containerRegistryManagedIdentityClientId:
                         type: string
+                      containerRegistryManagedIdentityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      containerRegistryManagedIdentityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          namespace:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       containerRegistryUseManagedIdentity:
                         type: boolean
                       cors:

@@ -106,8 +106,74 @@ spec:
                                   type: string
                                 type: array
                               clientId:
-                                description: Required.
+                                description: Required. A reference takes the client
+                                  id of a Application in provider-azuread.
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSecretRef:
                                 description: Optional. Read from a Secret. Conflicts
                                   with authSettings.activeDirectory.clientSecretSettingName.
@@ -261,8 +327,74 @@ spec:
                           items:
                             properties:
                               clientId:
-                                description: Required.
+                                description: Required. A reference takes the client
+                                  id of a Application in provider-azuread.
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSecretRef:
                                 description: Optional. Read from a Secret. Set exactly
                                   one of authSettings.microsoft.clientSecretSecretRef,
@@ -365,8 +497,74 @@ spec:
                                   type: string
                                 type: array
                               clientId:
-                                description: Required.
+                                description: Required. A reference takes the client
+                                  id of a Application in provider-azuread.
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretCertificateThumbprint:
                                 description: Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
                                 type: string
@@ -592,8 +790,74 @@ spec:
                                   type: string
                                 type: array
                               clientId:
-                                description: Required.
+                                description: Required. A reference takes the client
+                                  id of a Application in provider-azuread.
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSettingName:
                                 description: Required.
                                 type: string
@@ -1418,8 +1682,75 @@ spec:
                           maxItems: 1
                           type: array
                         containerRegistryManagedIdentityClientId:
-                          description: Optional.
+                          description: Optional. A reference takes the client id of
+                            a UserAssignedIdentity in provider-azure-managedidentity.
                           type: string
+                        containerRegistryManagedIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        containerRegistryManagedIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            containerRegistryManagedIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         containerRegistryUseManagedIdentity:
                           description: Optional. A new resource defaults to false.
                           type: boolean
@@ -1938,6 +2269,71 @@ spec:
                                 type: array
                               clientId:
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSecretRef:
                                 properties:
                                   key:
@@ -2057,6 +2453,71 @@ spec:
                             properties:
                               clientId:
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSecretRef:
                                 properties:
                                   key:
@@ -2137,6 +2598,71 @@ spec:
                                 type: array
                               clientId:
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretCertificateThumbprint:
                                 type: string
                               clientSecretSettingName:
@@ -2301,6 +2827,71 @@ spec:
                                 type: array
                               clientId:
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSettingName:
                                 type: string
                               loginScopes:
@@ -2914,6 +3505,72 @@ spec:
                           type: array
                         containerRegistryManagedIdentityClientId:
                           type: string
+                        containerRegistryManagedIdentityClientIdRef:
+                          description: Names the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            name:
+                              type: string
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        containerRegistryManagedIdentityClientIdSelector:
+                          description: Selects the UserAssignedIdentity that fills
+                            containerRegistryManagedIdentityClientId.
+                          properties:
+                            apiVersion:
+                              description: With kind, another kind of this family
+                                to read.
+                              type: string
+                            fieldPath:
+                              description: Another value to read, under status.atProvider.
+                              type: string
+                            kind:
+                              type: string
+                            matchControllerRef:
+                              type: boolean
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                              x-kubernetes-map-type: granular
+                            policy:
+                              properties:
+                                resolution:
+                                  default: Required
+                                  enum:
+                                  - Required
+                                  - Optional
+                                  type: string
+                                resolve:
+                                  enum:
+                                  - Always
+                                  - IfNotPresent
+                                  type: string
+                              type: object
+                          type: object
                         containerRegistryUseManagedIdentity:
                           type: boolean
                         cors:
@@ -4335,8 +4992,74 @@ spec:
                               type: string
                             type: array
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             description: Optional. Read from a Secret. Conflicts with
                               authSettings.activeDirectory.clientSecretSettingName.
@@ -4475,8 +5198,74 @@ spec:
                         description: Optional.
                         properties:
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             description: Optional. Read from a Secret. Set exactly
                               one of authSettings.microsoft.clientSecretSecretRef,
@@ -4570,8 +5359,74 @@ spec:
                               type: string
                             type: array
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretCertificateThumbprint:
                             description: Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
                             type: string
@@ -4770,8 +5625,74 @@ spec:
                               type: string
                             type: array
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSettingName:
                             description: Required.
                             type: string
@@ -5539,8 +6460,74 @@ spec:
                             type: object
                         type: object
                       containerRegistryManagedIdentityClientId:
-                        description: Optional.
+                        description: Optional. A reference takes the client id of
+                          a UserAssignedIdentity in provider-azure-managedidentity.
                         type: string
+                      containerRegistryManagedIdentityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      containerRegistryManagedIdentityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       containerRegistryUseManagedIdentity:
                         description: Optional. A new resource defaults to false.
                         type: boolean
@@ -6039,6 +7026,71 @@ spec:
                             type: array
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             properties:
                               key:
@@ -6146,6 +7198,71 @@ spec:
                         properties:
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             properties:
                               key:
@@ -6217,6 +7334,71 @@ spec:
                             type: array
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretCertificateThumbprint:
                             type: string
                           clientSecretSettingName:
@@ -6360,6 +7542,71 @@ spec:
                             type: array
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSettingName:
                             type: string
                           loginScopes:
@@ -6919,6 +8166,71 @@ spec:
                         type: object
                       containerRegistryManagedIdentityClientId:
                         type: string
+                      containerRegistryManagedIdentityClientIdRef:
+                        description: Names the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      containerRegistryManagedIdentityClientIdSelector:
+                        description: Selects the UserAssignedIdentity that fills containerRegistryManagedIdentityClientId.
+                        properties:
+                          apiVersion:
+                            description: With kind, another kind of this family to
+                              read.
+                            type: string
+                          fieldPath:
+                            description: Another value to read, under status.atProvider.
+                            type: string
+                          kind:
+                            type: string
+                          matchControllerRef:
+                            type: boolean
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                            x-kubernetes-map-type: granular
+                          policy:
+                            properties:
+                              resolution:
+                                default: Required
+                                enum:
+                                - Required
+                                - Optional
+                                type: string
+                              resolve:
+                                enum:
+                                - Always
+                                - IfNotPresent
+                                type: string
+                            type: object
+                        type: object
                       containerRegistryUseManagedIdentity:
                         type: boolean
                       cors:

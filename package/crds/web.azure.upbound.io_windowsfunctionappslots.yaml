@@ -106,8 +106,74 @@ spec:
                                   type: string
                                 type: array
                               clientId:
-                                description: Required.
+                                description: Required. A reference takes the client
+                                  id of a Application in provider-azuread.
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSecretRef:
                                 description: Optional. Read from a Secret. Conflicts
                                   with authSettings.activeDirectory.clientSecretSettingName.
@@ -261,8 +327,74 @@ spec:
                           items:
                             properties:
                               clientId:
-                                description: Required.
+                                description: Required. A reference takes the client
+                                  id of a Application in provider-azuread.
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSecretRef:
                                 description: Optional. Read from a Secret. Set exactly
                                   one of authSettings.microsoft.clientSecretSecretRef,
@@ -365,8 +497,74 @@ spec:
                                   type: string
                                 type: array
                               clientId:
-                                description: Required.
+                                description: Required. A reference takes the client
+                                  id of a Application in provider-azuread.
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretCertificateThumbprint:
                                 description: Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
                                 type: string
@@ -592,8 +790,74 @@ spec:
                                   type: string
                                 type: array
                               clientId:
-                                description: Required.
+                                description: Required. A reference takes the client
+                                  id of a Application in provider-azuread.
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSettingName:
                                 description: Required.
                                 type: string
@@ -1868,6 +2132,71 @@ spec:
                                 type: array
                               clientId:
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSecretRef:
                                 properties:
                                   key:
@@ -1987,6 +2316,71 @@ spec:
                             properties:
                               clientId:
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSecretRef:
                                 properties:
                                   key:
@@ -2067,6 +2461,71 @@ spec:
                                 type: array
                               clientId:
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretCertificateThumbprint:
                                 type: string
                               clientSecretSettingName:
@@ -2231,6 +2690,71 @@ spec:
                                 type: array
                               clientId:
                                 type: string
+                              clientIdRef:
+                                description: Names the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  name:
+                                    type: string
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              clientIdSelector:
+                                description: Selects the Application that fills clientId.
+                                properties:
+                                  apiVersion:
+                                    description: With kind, another kind of this family
+                                      to read.
+                                    type: string
+                                  fieldPath:
+                                    description: Another value to read, under status.atProvider.
+                                    type: string
+                                  kind:
+                                    type: string
+                                  matchControllerRef:
+                                    type: boolean
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    type: object
+                                    x-kubernetes-map-type: granular
+                                  policy:
+                                    properties:
+                                      resolution:
+                                        default: Required
+                                        enum:
+                                        - Required
+                                        - Optional
+                                        type: string
+                                      resolve:
+                                        enum:
+                                        - Always
+                                        - IfNotPresent
+                                        type: string
+                                    type: object
+                                type: object
                               clientSecretSettingName:
                                 type: string
                               loginScopes:
@@ -4103,8 +4627,74 @@ spec:
                               type: string
                             type: array
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             description: Optional. Read from a Secret. Conflicts with
                               authSettings.activeDirectory.clientSecretSettingName.
@@ -4243,8 +4833,74 @@ spec:
                         description: Optional.
                         properties:
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             description: Optional. Read from a Secret. Set exactly
                               one of authSettings.microsoft.clientSecretSecretRef,
@@ -4338,8 +4994,74 @@ spec:
                               type: string
                             type: array
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretCertificateThumbprint:
                             description: Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
                             type: string
@@ -4538,8 +5260,74 @@ spec:
                               type: string
                             type: array
                           clientId:
-                            description: Required.
+                            description: Required. A reference takes the client id
+                              of a Application in provider-azuread.
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSettingName:
                             description: Required.
                             type: string
@@ -5764,6 +6552,71 @@ spec:
                             type: array
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             properties:
                               key:
@@ -5871,6 +6724,71 @@ spec:
                         properties:
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSecretRef:
                             properties:
                               key:
@@ -5942,6 +6860,71 @@ spec:
                             type: array
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretCertificateThumbprint:
                             type: string
                           clientSecretSettingName:
@@ -6085,6 +7068,71 @@ spec:
                             type: array
                           clientId:
                             type: string
+                          clientIdRef:
+                            description: Names the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          clientIdSelector:
+                            description: Selects the Application that fills clientId.
+                            properties:
+                              apiVersion:
+                                description: With kind, another kind of this family
+                                  to read.
+                                type: string
+                              fieldPath:
+                                description: Another value to read, under status.atProvider.
+                                type: string
+                              kind:
+                                type: string
+                              matchControllerRef:
+                                type: boolean
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                                x-kubernetes-map-type: granular
+                              policy:
+                                properties:
+                                  resolution:
+                                    default: Required
+                                    enum:
+                                    - Required
+                                    - Optional
+                                    type: string
+                                  resolve:
+                                    enum:
+                                    - Always
+                                    - IfNotPresent
+                                    type: string
+                                type: object
+                            type: object
                           clientSecretSettingName:
                             type: string
                           loginScopes:

@@ -28,5 +28,8 @@ var derived = map[string]declare.Derived{
 	"azurerm_advisor_suppression": {
 		Naming: declare.ByName, Argument: "name",
 		Templates: []string{"{resource_id*}/providers/Microsoft.Advisor/recommendations/{recommendation_id}/suppressions/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_id", Resource: "", Reads: "id", Incidental: true},
+		},
 	},
 }

@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_api_management", Member: "apimanagement", Name: "Management", Plural: "managements", TwoVersions: true},
 	{Resource: "azurerm_api_management_api", Member: "apimanagement", Name: "API", Plural: "apis", TwoVersions: true},
 	{Resource: "azurerm_api_management_api_diagnostic", Member: "apimanagement", Name: "APIDiagnostic", Plural: "apidiagnostics", TwoVersions: true},
@@ -96,6 +97,16 @@ var derived = map[string]declare.Derived{
 			{Path: "public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "virtual_network_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "hostname_configuration.developer_portal.key_vault_certificate_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_secret_id", Incidental: true},
+			{Path: "hostname_configuration.developer_portal.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "hostname_configuration.management.key_vault_certificate_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_secret_id", Incidental: true},
+			{Path: "hostname_configuration.management.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "hostname_configuration.portal.key_vault_certificate_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_secret_id", Incidental: true},
+			{Path: "hostname_configuration.portal.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "hostname_configuration.proxy.key_vault_certificate_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_secret_id", Incidental: true},
+			{Path: "hostname_configuration.proxy.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "hostname_configuration.scm.key_vault_certificate_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_secret_id", Incidental: true},
+			{Path: "hostname_configuration.scm.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_api_management", Child: "azurerm_api_management_custom_domain", Under: "service", Path: "hostname_configuration"},
@@ -107,6 +118,8 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "api_management_name", Resource: "azurerm_api_management", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "source_api_id", Resource: "azurerm_api_management_api", Reads: "id", Incidental: true},
+			{Path: "version_set_id", Resource: "azurerm_api_management_api_version_set", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_api_management_api_diagnostic": {
@@ -122,6 +135,14 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ApiManagement/service/{api_management_name}/apis/{api_name}/operations/{operation_id}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "request.header.schema_id", Resource: "azurerm_api_management_api_schema", Reads: "external-name", Incidental: true},
+			{Path: "request.query_parameter.schema_id", Resource: "azurerm_api_management_api_schema", Reads: "external-name", Incidental: true},
+			{Path: "request.representation.form_parameter.schema_id", Resource: "azurerm_api_management_api_schema", Reads: "external-name", Incidental: true},
+			{Path: "request.representation.schema_id", Resource: "azurerm_api_management_api_schema", Reads: "external-name", Incidental: true},
+			{Path: "response.header.schema_id", Resource: "azurerm_api_management_api_schema", Reads: "external-name", Incidental: true},
+			{Path: "response.representation.form_parameter.schema_id", Resource: "azurerm_api_management_api_schema", Reads: "external-name", Incidental: true},
+			{Path: "response.representation.schema_id", Resource: "azurerm_api_management_api_schema", Reads: "external-name", Incidental: true},
+			{Path: "template_parameter.schema_id", Resource: "azurerm_api_management_api_schema", Reads: "external-name", Incidental: true},
 		},
 	},
 	"azurerm_api_management_api_operation_policy": {
@@ -200,12 +221,21 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "api_management_name", Resource: "azurerm_api_management", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "key_vault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_api_management_custom_domain": {
 		Templates: []string{"{api_management_id*}/customDomains/default"},
 		Refs: []declare.DerivedRef{
 			{Path: "api_management_id", Resource: "azurerm_api_management", Reads: "id"},
+			{Path: "developer_portal.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "gateway.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "management.key_vault_certificate_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_secret_id", Incidental: true},
+			{Path: "management.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "portal.key_vault_certificate_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_secret_id", Incidental: true},
+			{Path: "portal.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "scm.key_vault_certificate_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_secret_id", Incidental: true},
+			{Path: "scm.ssl_keyvault_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_api_management", Child: "azurerm_api_management_custom_domain", Under: "service", Path: "hostname_configuration"},
@@ -281,6 +311,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "api_management_name", Resource: "azurerm_api_management", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_api_management_identity_provider_aadb2c": {
@@ -289,6 +320,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "api_management_name", Resource: "azurerm_api_management", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_api_management_identity_provider_facebook": {
@@ -313,6 +345,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "api_management_name", Resource: "azurerm_api_management", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_api_management_identity_provider_twitter": {
@@ -328,6 +361,8 @@ var derived = map[string]declare.Derived{
 			{Path: "api_management_name", Resource: "azurerm_api_management", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "resource_id", Resource: "azurerm_application_insights", Reads: "id"},
+			{Path: "application_insights.identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "eventhub.user_assigned_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_api_management_named_value": {
@@ -337,6 +372,7 @@ var derived = map[string]declare.Derived{
 			{Path: "api_management_name", Resource: "azurerm_api_management", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "value_from_key_vault.secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
+			{Path: "value_from_key_vault.identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_api_management_notification_recipient_email": {
@@ -467,6 +503,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "api_management_workspace_id", Resource: "azurerm_api_management_workspace", Reads: "id"},
 			{Path: "key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
+			{Path: "user_assigned_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_api_management_workspace_named_value": {
@@ -475,6 +512,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "api_management_workspace_id", Resource: "azurerm_api_management_workspace", Reads: "id"},
 			{Path: "value_from_key_vault.secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
+			{Path: "value_from_key_vault.identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_api_management_workspace_policy": {

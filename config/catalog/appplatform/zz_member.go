@@ -22,6 +22,7 @@ func Member() kind.Member {
 
 var index = kind.Index{
 	{Resource: "azurerm_application_insights", Member: "insights", Name: "ApplicationInsights", Plural: "applicationinsights"},
+	{Resource: "azurerm_container_app_environment", Member: "containerapp", Name: "Environment", Plural: "environments"},
 	{Resource: "azurerm_cosmosdb_account", Member: "cosmosdb", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
 	{Resource: "azurerm_mysql_flexible_database", Member: "dbformysql", Name: "FlexibleDatabase", Plural: "flexibledatabases"},
@@ -149,6 +150,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{spring_cloud_app_id*}/deployments/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "spring_cloud_app_id", Resource: "azurerm_spring_cloud_app", Reads: "id"},
+			{Path: "application_performance_monitoring_ids", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_spring_cloud_build_pack_binding": {
@@ -178,6 +180,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{spring_cloud_service_id*}/configurationServices/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "spring_cloud_service_id", Resource: "azurerm_spring_cloud_service", Reads: "id"},
+			{Path: "repository.ca_certificate_id", Resource: "azurerm_spring_cloud_certificate", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_spring_cloud_container_deployment": {
@@ -185,6 +188,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{spring_cloud_app_id*}/deployments/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "spring_cloud_app_id", Resource: "azurerm_spring_cloud_app", Reads: "id"},
+			{Path: "application_performance_monitoring_ids", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_spring_cloud_custom_domain": {
@@ -198,6 +202,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{spring_cloud_accelerator_id*}/customizedAccelerators/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "spring_cloud_accelerator_id", Resource: "azurerm_spring_cloud_accelerator", Reads: "id"},
+			{Path: "git_repository.ca_certificate_id", Resource: "azurerm_spring_cloud_certificate", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_spring_cloud_dev_tool_portal": {
@@ -225,6 +230,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "client_authorization.certificate_ids", Resource: "azurerm_spring_cloud_certificate", Reads: "id"},
 			{Path: "spring_cloud_service_id", Resource: "azurerm_spring_cloud_service", Reads: "id"},
+			{Path: "application_performance_monitoring_ids", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_spring_cloud_gateway_custom_domain": {
@@ -262,6 +268,7 @@ var derived = map[string]declare.Derived{
 			{Path: "network.app_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "network.service_runtime_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "managed_environment_id", Resource: "azurerm_container_app_environment", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_spring_cloud_storage": {

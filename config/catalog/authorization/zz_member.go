@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_user", Member: "azuread", Group: "users.azuread.upbound.io", Name: "User", Plural: "users"},
 	{Resource: "azurerm_kubernetes_cluster", Member: "containerservice", Name: "KubernetesCluster", Plural: "kubernetesclusters", TwoVersions: true},
 	{Resource: "azurerm_kubernetes_cluster_trusted_access_role_binding", Member: "authorization", Name: "TrustedAccessRoleBinding", Plural: "trustedaccessrolebindings"},
 	{Resource: "azurerm_machine_learning_workspace", Member: "machinelearningservices", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
@@ -66,6 +67,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "management_group_id", Resource: "azurerm_management_group", Reads: "id"},
 			{Path: "policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
+			{Path: "not_scopes", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_management_group_policy_exemption": {
@@ -90,15 +92,24 @@ var derived = map[string]declare.Derived{
 			{Path: "scope", Resource: "azurerm_resource_group", Reads: "id"},
 		},
 	},
-	"azurerm_marketplace_role_assignment": {},
+	"azurerm_marketplace_role_assignment": {
+		Refs: []declare.DerivedRef{
+			{Path: "delegated_managed_identity_resource_id", Resource: "", Reads: "id", Incidental: true},
+			{Path: "role_definition_id", Resource: "azurerm_role_definition", Reads: "role_definition_resource_id", Incidental: true},
+		},
+	},
 	"azurerm_pim_active_role_assignment": {
 		Refs: []declare.DerivedRef{
 			{Path: "scope", Resource: "azurerm_management_group", Reads: "id"},
+			{Path: "principal_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
+			{Path: "role_definition_id", Resource: "azurerm_role_definition", Reads: "role_definition_resource_id", Incidental: true},
 		},
 	},
 	"azurerm_pim_eligible_role_assignment": {
 		Refs: []declare.DerivedRef{
 			{Path: "scope", Resource: "azurerm_management_group", Reads: "id"},
+			{Path: "principal_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
+			{Path: "role_definition_id", Resource: "azurerm_role_definition", Reads: "role_definition_resource_id", Incidental: true},
 		},
 	},
 	"azurerm_policy_definition": {},
@@ -114,6 +125,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
 			{Path: "resource_group_id", Resource: "azurerm_resource_group", Reads: "id"},
+			{Path: "not_scopes", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_resource_group_policy_exemption": {
@@ -145,12 +157,17 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
+			{Path: "not_scopes", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_resource_policy_exemption": {
 		Templates: []string{"{resource_id*}/providers/Microsoft.Authorization/policyExemptions/{name}"},
 	},
-	"azurerm_role_assignment": {},
+	"azurerm_role_assignment": {
+		Refs: []declare.DerivedRef{
+			{Path: "delegated_managed_identity_resource_id", Resource: "", Reads: "id", Incidental: true},
+		},
+	},
 	"azurerm_role_definition": {
 		Refs: []declare.DerivedRef{
 			{Path: "assignable_scopes", Resource: "azurerm_management_group", Reads: "id"},
@@ -160,6 +177,7 @@ var derived = map[string]declare.Derived{
 	"azurerm_role_management_policy": {
 		Refs: []declare.DerivedRef{
 			{Path: "scope", Resource: "azurerm_resource_group", Reads: "id"},
+			{Path: "activation_rules.approval_stage.primary_approver.object_id", Resource: "azuread_user", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_subscription_policy_assignment": {
@@ -168,6 +186,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
+			{Path: "not_scopes", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_subscription_policy_exemption": {

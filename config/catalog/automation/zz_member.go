@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_automation_account", Member: "automation", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_automation_certificate", Member: "automation", Name: "Certificate", Plural: "certificates"},
 	{Resource: "azurerm_automation_connection", Member: "automation", Name: "Connection", Plural: "connections"},
@@ -52,6 +53,7 @@ var index = kind.Index{
 	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
 	{Resource: "azurerm_linux_virtual_machine", Member: "compute", Name: "LinuxVirtualMachine", Plural: "linuxvirtualmachines", TwoVersions: true},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
@@ -89,6 +91,7 @@ var derived = map[string]declare.Derived{
 			{Path: "automation_account_name", Resource: "azurerm_automation_account", Reads: "external-name"},
 			{Path: "automation_certificate_name", Resource: "azurerm_automation_certificate", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 	},
 	"azurerm_automation_connection_classic_certificate": {
@@ -97,6 +100,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "automation_account_name", Resource: "azurerm_automation_account", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 	},
 	"azurerm_automation_connection_service_principal": {
@@ -105,6 +109,8 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "automation_account_name", Resource: "azurerm_automation_account", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "application_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 	},
 	"azurerm_automation_connection_type": {

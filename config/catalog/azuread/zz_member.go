@@ -98,8 +98,16 @@ var derived = map[string]declare.Derived{
 		},
 	},
 	"azuread_administrative_unit_role_member": {},
-	"azuread_app_role_assignment":             {},
+	"azuread_app_role_assignment": {
+		Refs: []declare.DerivedRef{
+			{Path: "app_role_id", Resource: "azuread_application", Reads: "field-path", Incidental: true},
+		},
+	},
 	"azuread_application": {
+		Refs: []declare.DerivedRef{
+			{Path: "required_resource_access.resource_access.id", Resource: "azuread_application", Reads: "field-path", Incidental: true},
+			{Path: "required_resource_access.resource_app_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+		},
 		Pairs: []declare.Pair{
 			{Parent: "azuread_application", Child: "azuread_application_api_access", Under: "applications", Path: "required_resource_access", Key: map[string]string{"resource_app_id": "api_client_id"}},
 			{Parent: "azuread_application", Child: "azuread_application_app_role", Under: "applications", Path: "app_role", Key: map[string]string{"id": "role_id"}},
@@ -114,6 +122,10 @@ var derived = map[string]declare.Derived{
 		},
 	},
 	"azuread_application_api_access": {
+		Refs: []declare.DerivedRef{
+			{Path: "role_ids", Resource: "azuread_application", Reads: "field-path", Incidental: true},
+			{Path: "scope_ids", Resource: "azuread_application", Reads: "field-path", Incidental: true},
+		},
 		Pairs: []declare.Pair{
 			{Parent: "azuread_application", Child: "azuread_application_api_access", Under: "applications", Path: "required_resource_access", Key: map[string]string{"resource_app_id": "api_client_id"}},
 		},
@@ -159,6 +171,9 @@ var derived = map[string]declare.Derived{
 		},
 	},
 	"azuread_application_pre_authorized": {
+		Refs: []declare.DerivedRef{
+			{Path: "permission_ids", Resource: "azuread_application", Reads: "field-path", Incidental: true},
+		},
 		Pairs: []declare.Pair{
 			{Parent: "azuread_application", Child: "azuread_application_pre_authorized", Under: "applications"},
 		},
@@ -168,16 +183,23 @@ var derived = map[string]declare.Derived{
 			{Parent: "azuread_application", Child: "azuread_application_redirect_uris", Under: "applications"},
 		},
 	},
-	"azuread_application_registration":                    {},
-	"azuread_authentication_strength_policy":              {},
-	"azuread_claims_mapping_policy":                       {},
-	"azuread_conditional_access_policy":                   {},
+	"azuread_application_registration":       {},
+	"azuread_authentication_strength_policy": {},
+	"azuread_claims_mapping_policy":          {},
+	"azuread_conditional_access_policy": {
+		Refs: []declare.DerivedRef{
+			{Path: "grant_controls.authentication_strength_policy_id", Resource: "azuread_authentication_strength_policy", Reads: "id", Incidental: true},
+		},
+	},
 	"azuread_custom_directory_role":                       {},
 	"azuread_directory_role":                              {},
 	"azuread_directory_role_assignment":                   {},
 	"azuread_directory_role_eligibility_schedule_request": {},
 	"azuread_directory_role_member":                       {},
 	"azuread_group": {
+		Refs: []declare.DerivedRef{
+			{Path: "administrative_unit_ids", Resource: "azuread_administrative_unit", Reads: "object_id", Incidental: true},
+		},
 		Pairs: []declare.Pair{
 			{Parent: "azuread_group", Child: "azuread_group_member", Under: "groups", Path: "members", Key: map[string]string{"": "member_object_id"}},
 		},
@@ -187,8 +209,16 @@ var derived = map[string]declare.Derived{
 			{Parent: "azuread_group", Child: "azuread_group_member", Under: "groups", Path: "members", Key: map[string]string{"": "member_object_id"}},
 		},
 	},
-	"azuread_group_role_management_policy":                       {},
-	"azuread_group_without_members":                              {},
+	"azuread_group_role_management_policy": {
+		Refs: []declare.DerivedRef{
+			{Path: "activation_rules.approval_stage.primary_approver.object_id", Resource: "azuread_user", Reads: "principal_id", Incidental: true},
+		},
+	},
+	"azuread_group_without_members": {
+		Refs: []declare.DerivedRef{
+			{Path: "administrative_unit_ids", Resource: "azuread_administrative_unit", Reads: "object_id", Incidental: true},
+		},
+	},
 	"azuread_invitation":                                         {},
 	"azuread_named_location":                                     {},
 	"azuread_privileged_access_group_assignment_schedule":        {},
@@ -200,8 +230,16 @@ var derived = map[string]declare.Derived{
 	"azuread_service_principal_password":                         {},
 	"azuread_service_principal_token_signing_certificate":        {},
 	"azuread_synchronization_job":                                {},
-	"azuread_synchronization_job_provision_on_demand":            {},
-	"azuread_synchronization_secret":                             {},
-	"azuread_user":                                               {},
-	"azuread_user_flow_attribute":                                {},
+	"azuread_synchronization_job_provision_on_demand": {
+		Refs: []declare.DerivedRef{
+			{Path: "parameter.subject.object_id", Resource: "azuread_user", Reads: "principal_id", Incidental: true},
+		},
+	},
+	"azuread_synchronization_secret": {},
+	"azuread_user": {
+		Refs: []declare.DerivedRef{
+			{Path: "manager_id", Resource: "azuread_user", Reads: "principal_id", Incidental: true},
+		},
+	},
+	"azuread_user_flow_attribute": {},
 }

@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_arc_machine", Member: "hybridcompute", Name: "Machine", Plural: "machines"},
 	{Resource: "azurerm_automanage_configuration", Member: "automanage", Name: "Configuration", Plural: "configurations"},
 	{Resource: "azurerm_extended_location_custom_location", Member: "extendedlocation", Name: "CustomLocation", Plural: "customlocations"},
@@ -43,6 +44,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "automanage_configuration_id", Resource: "azurerm_automanage_configuration", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_stack_hci_deployment_setting": {

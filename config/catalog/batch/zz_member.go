@@ -25,9 +25,12 @@ var index = kind.Index{
 	{Resource: "azurerm_batch_application", Member: "batch", Name: "Application", Plural: "applications"},
 	{Resource: "azurerm_batch_job", Member: "batch", Name: "Job", Plural: "jobs"},
 	{Resource: "azurerm_batch_pool", Member: "batch", Name: "Pool", Plural: "pools"},
+	{Resource: "azurerm_image", Member: "compute", Name: "Image", Plural: "images", TwoVersions: true},
+	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
 	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
@@ -41,6 +44,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
 			{Path: "storage_account_node_identity", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "key_vault_reference.id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_batch_application": {
@@ -68,6 +72,9 @@ var derived = map[string]declare.Derived{
 			{Path: "mount.azure_blob_file_system.identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "start_task.container.registry.user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "network_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id", Incidental: true},
+			{Path: "start_task.resource_file.user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id", Incidental: true},
+			{Path: "storage_image_reference.id", Resource: "azurerm_image", Reads: "id", Incidental: true},
 		},
 	},
 }

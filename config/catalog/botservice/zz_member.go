@@ -21,6 +21,8 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
+	{Resource: "azurerm_application_insights", Member: "insights", Name: "ApplicationInsights", Plural: "applicationinsights"},
 	{Resource: "azurerm_bot_channel_alexa", Member: "botservice", Name: "BotChannelAlexa", Plural: "botchannelalexas"},
 	{Resource: "azurerm_bot_channel_direct_line_speech", Member: "botservice", Name: "BotChannelDirectLineSpeech", Plural: "botchanneldirectlinespeeches"},
 	{Resource: "azurerm_bot_channel_directline", Member: "botservice", Name: "BotChannelDirectLine", Plural: "botchanneldirectlines"},
@@ -120,6 +122,8 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "microsoft_app_user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "developer_app_insights_application_id", Resource: "azurerm_application_insights", Reads: "app_id", Incidental: true},
+			{Path: "microsoft_app_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_bot_connection": {
@@ -136,6 +140,8 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "microsoft_app_msi_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "developer_app_insights_application_id", Resource: "azurerm_application_insights", Reads: "app_id", Incidental: true},
+			{Path: "microsoft_app_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_bot_web_app": {
@@ -144,6 +150,8 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "microsoft_app_user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "developer_app_insights_application_id", Resource: "azurerm_application_insights", Reads: "app_id", Incidental: true},
+			{Path: "microsoft_app_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 }

@@ -32,6 +32,7 @@ var index = kind.Index{
 	{Resource: "azurerm_redis_linked_server", Member: "cache", Name: "RedisLinkedServer", Plural: "redislinkedservers"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
@@ -53,6 +54,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{managed_redis_id*}/databases/default/accessPolicyAssignments/{object_id}"},
 		Refs: []declare.DerivedRef{
 			{Path: "managed_redis_id", Resource: "azurerm_managed_redis", Reads: "id"},
+			{Path: "object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_managed_redis_geo_replication": {
@@ -73,6 +75,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "redis_configuration.storage_account_subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 	},
 	"azurerm_redis_cache_access_policy": {
@@ -87,6 +90,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{redis_cache_id*}/accessPolicyAssignments/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "redis_cache_id", Resource: "azurerm_redis_cache", Reads: "id"},
+			{Path: "object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_redis_firewall_rule": {

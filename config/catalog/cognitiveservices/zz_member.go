@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_cognitive_account", Member: "cognitiveservices", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_cognitive_account_connection_account_key", Member: "cognitiveservices", Name: "AccountConnectionAccountKey", Plural: "accountconnectionaccountkeys"},
 	{Resource: "azurerm_cognitive_account_connection_account_managed_identity", Member: "cognitiveservices", Name: "AccountConnectionAccountManagedIdentity", Plural: "accountconnectionaccountmanagedidentities"},
@@ -51,6 +52,8 @@ var derived = map[string]declare.Derived{
 			{Path: "network_injection.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "storage.storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "customer_managed_key.identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "metrics_advisor_aad_client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_cognitive_account", Child: "azurerm_cognitive_account_customer_managed_key", Under: "accounts", Path: "customer_managed_key"},
@@ -97,6 +100,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "cognitive_account_id", Resource: "azurerm_cognitive_account", Reads: "id"},
 			{Path: "key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_cognitive_account", Child: "azurerm_cognitive_account_customer_managed_key", Under: "accounts", Path: "customer_managed_key"},

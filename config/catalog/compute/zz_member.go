@@ -21,6 +21,8 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
+	{Resource: "azurerm_application_gateway", Member: "network", Name: "ApplicationGateway", Plural: "applicationgateways", TwoVersions: true},
 	{Resource: "azurerm_application_security_group", Member: "network", Name: "ApplicationSecurityGroup", Plural: "applicationsecuritygroups"},
 	{Resource: "azurerm_availability_set", Member: "compute", Name: "AvailabilitySet", Plural: "availabilitysets"},
 	{Resource: "azurerm_capacity_reservation", Member: "compute", Name: "CapacityReservation", Plural: "capacityreservations", TwoVersions: true},
@@ -77,6 +79,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Compute/availabilitySets/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "proximity_placement_group_id", Resource: "azurerm_proximity_placement_group", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_capacity_reservation": {
@@ -121,6 +124,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "federated_client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_gallery_application": {
@@ -167,6 +171,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "secret.key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
 			{Path: "source_image_id", Resource: "azurerm_image", Reads: "id"},
+			{Path: "virtual_machine_scale_set_id", Resource: "azurerm_orchestrated_virtual_machine_scale_set", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_linux_virtual_machine", Child: "azurerm_virtual_machine_gallery_application_assignment", Under: "virtualMachines", Path: "gallery_application", Key: map[string]string{"version_id": "gallery_application_version_id"}},
@@ -192,6 +197,10 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "secret.key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
 			{Path: "source_image_id", Resource: "azurerm_image", Reads: "id"},
+			{Path: "health_probe_id", Resource: "azurerm_lb_probe", Reads: "id", Incidental: true},
+			{Path: "network_interface.ip_configuration.application_gateway_backend_address_pool_ids", Resource: "azurerm_application_gateway", Reads: "field-path", Incidental: true},
+			{Path: "network_interface.ip_configuration.load_balancer_backend_address_pool_ids", Resource: "azurerm_lb_backend_address_pool", Reads: "id", Incidental: true},
+			{Path: "network_interface.ip_configuration.load_balancer_inbound_nat_rules_ids", Resource: "azurerm_lb_nat_pool", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_linux_virtual_machine_scale_set", Child: "azurerm_virtual_machine_scale_set_extension", Under: "virtualMachineScaleSets", Path: "extension", Key: map[string]string{"name": "name"}},
@@ -208,6 +217,8 @@ var derived = map[string]declare.Derived{
 			{Path: "secure_vm_disk_encryption_set_id", Resource: "azurerm_disk_encryption_set", Reads: "id"},
 			{Path: "source_resource_id", Resource: "azurerm_managed_disk", Reads: "id"},
 			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "encryption_settings.disk_encryption_key.source_vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
+			{Path: "encryption_settings.key_encryption_key.source_vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_managed_disk", Child: "azurerm_managed_disk_sas_token", Under: "disks"},
@@ -241,6 +252,8 @@ var derived = map[string]declare.Derived{
 			{Path: "proximity_placement_group_id", Resource: "azurerm_proximity_placement_group", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "source_image_id", Resource: "azurerm_image", Reads: "id"},
+			{Path: "network_interface.ip_configuration.application_gateway_backend_address_pool_ids", Resource: "azurerm_application_gateway", Reads: "field-path", Incidental: true},
+			{Path: "network_interface.ip_configuration.load_balancer_backend_address_pool_ids", Resource: "azurerm_lb_backend_address_pool", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_orchestrated_virtual_machine_scale_set", Child: "azurerm_virtual_machine_scale_set_extension", Under: "virtualMachineScaleSets", Path: "extension", Key: map[string]string{"name": "name"}},
@@ -276,6 +289,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
 			{Path: "target_region.disk_encryption_set_id", Resource: "azurerm_disk_encryption_set", Reads: "id"},
+			{Path: "os_disk_snapshot_id", Resource: "azurerm_snapshot", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_snapshot": {
@@ -286,6 +300,9 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "source_resource_id", Resource: "azurerm_snapshot", Reads: "id"},
 			{Path: "source_uri", Resource: "azurerm_managed_disk", Reads: "id"},
+			{Path: "encryption_settings.disk_encryption_key.source_vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
+			{Path: "encryption_settings.key_encryption_key.source_vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_ssh_public_key": {
@@ -302,6 +319,13 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "network_interface_ids", Resource: "azurerm_network_interface", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "availability_set_id", Resource: "azurerm_availability_set", Reads: "id", Incidental: true},
+			{Path: "os_profile_secrets.source_vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
+			{Path: "primary_network_interface_id", Resource: "azurerm_network_interface", Reads: "id", Incidental: true},
+			{Path: "proximity_placement_group_id", Resource: "azurerm_proximity_placement_group", Reads: "id", Incidental: true},
+			{Path: "storage_data_disk.managed_disk_id", Resource: "azurerm_managed_disk", Reads: "id", Incidental: true},
+			{Path: "storage_image_reference.id", Resource: "azurerm_image", Reads: "id", Incidental: true},
+			{Path: "storage_os_disk.managed_disk_id", Resource: "azurerm_managed_disk", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_virtual_machine", Child: "azurerm_virtual_machine_data_disk_attachment", Under: "virtualMachines", Path: "storage_data_disk", Key: map[string]string{"lun": "lun"}},
@@ -383,6 +407,9 @@ var derived = map[string]declare.Derived{
 			{Path: "network_profile.network_security_group_id", Resource: "azurerm_network_security_group", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "storage_profile_image_reference.id", Resource: "azurerm_image", Reads: "id"},
+			{Path: "network_profile.ip_configuration.application_gateway_backend_address_pool_ids", Resource: "azurerm_application_gateway", Reads: "field-path", Incidental: true},
+			{Path: "os_profile_secrets.source_vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
+			{Path: "proximity_placement_group_id", Resource: "azurerm_proximity_placement_group", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_virtual_machine_scale_set", Child: "azurerm_virtual_machine_scale_set_extension", Under: "virtualMachineScaleSets", Path: "extension", Key: map[string]string{"name": "name"}},
@@ -428,6 +455,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "secret.key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
 			{Path: "source_image_id", Resource: "azurerm_image", Reads: "id"},
+			{Path: "virtual_machine_scale_set_id", Resource: "azurerm_orchestrated_virtual_machine_scale_set", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_windows_virtual_machine", Child: "azurerm_virtual_machine_gallery_application_assignment", Under: "virtualMachines", Path: "gallery_application", Key: map[string]string{"version_id": "gallery_application_version_id"}},
@@ -453,6 +481,10 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "secret.key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
 			{Path: "source_image_id", Resource: "azurerm_image", Reads: "id"},
+			{Path: "health_probe_id", Resource: "azurerm_lb_probe", Reads: "id", Incidental: true},
+			{Path: "network_interface.ip_configuration.application_gateway_backend_address_pool_ids", Resource: "azurerm_application_gateway", Reads: "field-path", Incidental: true},
+			{Path: "network_interface.ip_configuration.load_balancer_backend_address_pool_ids", Resource: "azurerm_lb_backend_address_pool", Reads: "id", Incidental: true},
+			{Path: "network_interface.ip_configuration.load_balancer_inbound_nat_rules_ids", Resource: "azurerm_lb_nat_pool", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_windows_virtual_machine_scale_set", Child: "azurerm_virtual_machine_scale_set_extension", Under: "virtualMachineScaleSets", Path: "extension", Key: map[string]string{"name": "name"}},

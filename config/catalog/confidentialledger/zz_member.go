@@ -23,6 +23,7 @@ func Member() kind.Member {
 var index = kind.Index{
 	{Resource: "azurerm_confidential_ledger", Member: "confidentialledger", Name: "Ledger", Plural: "ledgers"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{
@@ -31,6 +32,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ConfidentialLedger/ledgers/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "azuread_based_service_principal.principal_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 }

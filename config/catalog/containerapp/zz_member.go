@@ -49,6 +49,8 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "template.custom_scale_rule.identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "secret.identity", Resource: "azurerm_user_assigned_identity", Reads: "id", Incidental: true},
+			{Path: "secret.key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "versionless_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_container_app", Child: "azurerm_container_app_custom_domain", Under: "containerApps"},
@@ -101,6 +103,8 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{container_app_environment_id*}/daprComponents/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "container_app_environment_id", Resource: "azurerm_container_app_environment", Reads: "id"},
+			{Path: "secret.identity", Resource: "azurerm_user_assigned_identity", Reads: "id", Incidental: true},
+			{Path: "secret.key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "versionless_id", Incidental: true},
 		},
 	},
 	"azurerm_container_app_environment_managed_certificate": {
@@ -127,6 +131,7 @@ var derived = map[string]declare.Derived{
 			{Path: "event_trigger_config.scale.rules.identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "secret.identity", Resource: "azurerm_user_assigned_identity", Reads: "id", Incidental: true},
 		},
 	},
 }

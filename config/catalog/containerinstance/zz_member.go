@@ -23,6 +23,7 @@ func Member() kind.Member {
 var index = kind.Index{
 	{Resource: "azurerm_container_group", Member: "containerinstance", Name: "ContainerGroup", Plural: "containergroups"},
 	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_log_analytics_workspace", Member: "operationalinsights", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
@@ -39,6 +40,7 @@ var derived = map[string]declare.Derived{
 			{Path: "key_vault_user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "subnet_ids", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "diagnostics.log_analytics.workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "workspace_id", Incidental: true},
 		},
 	},
 }

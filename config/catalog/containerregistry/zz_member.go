@@ -56,6 +56,7 @@ var derived = map[string]declare.Derived{
 			{Path: "encryption.key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "network_rule_set.virtual_network.subnet_id", Resource: "azurerm_subnet", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_container_registry_agent_pool": {

@@ -21,6 +21,8 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
+	{Resource: "azuread_group", Member: "azuread", Group: "groups.azuread.upbound.io", Name: "Group", Plural: "groups", TwoVersions: true},
 	{Resource: "azurerm_application_gateway", Member: "network", Name: "ApplicationGateway", Plural: "applicationgateways", TwoVersions: true},
 	{Resource: "azurerm_application_security_group", Member: "network", Name: "ApplicationSecurityGroup", Plural: "applicationsecuritygroups"},
 	{Resource: "azurerm_capacity_reservation_group", Member: "compute", Name: "CapacityReservationGroup", Plural: "capacityreservationgroups"},
@@ -43,8 +45,10 @@ var index = kind.Index{
 	{Resource: "azurerm_log_analytics_workspace", Member: "operationalinsights", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
 	{Resource: "azurerm_private_dns_zone", Member: "network", Name: "PrivateDNSZone", Plural: "privatednszones", TwoVersions: true},
 	{Resource: "azurerm_proximity_placement_group", Member: "compute", Name: "ProximityPlacementGroup", Plural: "proximityplacementgroups"},
+	{Resource: "azurerm_public_ip", Member: "network", Name: "PublicIP", Plural: "publicips"},
 	{Resource: "azurerm_public_ip_prefix", Member: "network", Name: "PublicIPPrefix", Plural: "publicipprefixes"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_storage_container", Member: "storage", Name: "Container", Plural: "containers"},
 	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
@@ -92,6 +96,12 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "service_mesh_profile.certificate_authority.key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
 			{Path: "web_app_routing.dns_zone_ids", Resource: "azurerm_dns_zone", Reads: "id"},
+			{Path: "azure_active_directory_role_based_access_control.admin_group_object_ids", Resource: "azuread_group", Reads: "principal_id", Incidental: true},
+			{Path: "kubelet_identity.client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "kubelet_identity.object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
+			{Path: "network_profile.load_balancer_profile.outbound_ip_address_ids", Resource: "azurerm_public_ip", Reads: "id", Incidental: true},
+			{Path: "network_profile.load_balancer_profile.outbound_ip_prefix_ids", Resource: "azurerm_public_ip_prefix", Reads: "id", Incidental: true},
+			{Path: "service_principal.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_kubernetes_cluster", Child: "azurerm_kubernetes_cluster_deployment_safeguard", Under: "managedClusters"},
@@ -126,6 +136,7 @@ var derived = map[string]declare.Derived{
 			{Path: "pod_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "proximity_placement_group_id", Resource: "azurerm_proximity_placement_group", Reads: "id"},
 			{Path: "vnet_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "node_public_ip_prefix_id", Resource: "azurerm_public_ip_prefix", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_kubernetes_fleet_manager": {
@@ -148,6 +159,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{kubernetes_fleet_manager_id*}/updateRuns/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "kubernetes_fleet_manager_id", Resource: "azurerm_kubernetes_fleet_manager", Reads: "id"},
+			{Path: "fleet_update_strategy_id", Resource: "azurerm_kubernetes_fleet_update_strategy", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_kubernetes_fleet_update_strategy": {
@@ -162,6 +174,9 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{cluster_id*}/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "cluster_id", Resource: "azurerm_kubernetes_cluster", Reads: "id"},
+			{Path: "blob_storage.container_id", Resource: "azurerm_storage_container", Reads: "url", Incidental: true},
+			{Path: "blob_storage.managed_identity.client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "blob_storage.service_principal.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 }

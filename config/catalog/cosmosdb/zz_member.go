@@ -41,6 +41,7 @@ var index = kind.Index{
 	{Resource: "azurerm_cosmosdb_sql_stored_procedure", Member: "cosmosdb", Name: "SQLStoredProcedure", Plural: "sqlstoredprocedures"},
 	{Resource: "azurerm_cosmosdb_sql_trigger", Member: "cosmosdb", Name: "SQLTrigger", Plural: "sqltriggers"},
 	{Resource: "azurerm_cosmosdb_table", Member: "cosmosdb", Name: "Table", Plural: "tables", TwoVersions: true},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
 	{Resource: "azurerm_mongo_cluster", Member: "cosmosdb", Name: "MongoCluster", Plural: "mongoclusters"},
 	{Resource: "azurerm_mongo_cluster_firewall_rule", Member: "cosmosdb", Name: "MongoClusterFirewallRule", Plural: "mongoclusterfirewallrules"},
 	{Resource: "azurerm_mongo_cluster_user", Member: "cosmosdb", Name: "MongoClusterUser", Plural: "mongoclusterusers"},
@@ -56,6 +57,9 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "versionless_id", Incidental: true},
+			{Path: "network_acl_bypass_ids", Resource: "", Reads: "id", Incidental: true},
+			{Path: "virtual_network_rule.id", Resource: "azurerm_subnet", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_cosmosdb_cassandra_cluster": {
@@ -168,6 +172,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "role_definition_id", Resource: "azurerm_cosmosdb_sql_role_definition", Reads: "id"},
 			{Path: "scope", Resource: "azurerm_cosmosdb_account", Reads: "id"},
+			{Path: "principal_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_cosmosdb_sql_role_definition": {
@@ -211,6 +216,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "restore.source_id", Resource: "azurerm_mongo_cluster", Reads: "id"},
 			{Path: "source_server_id", Resource: "azurerm_mongo_cluster", Reads: "id"},
+			{Path: "customer_managed_key.key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "versionless_id", Incidental: true},
 		},
 	},
 	"azurerm_mongo_cluster_firewall_rule": {
@@ -225,6 +231,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{mongo_cluster_id*}/users/{object_id}"},
 		Refs: []declare.DerivedRef{
 			{Path: "mongo_cluster_id", Resource: "azurerm_mongo_cluster", Reads: "id"},
+			{Path: "object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 }

@@ -43,7 +43,11 @@ var derived = map[string]declare.Derived{
 		Naming: declare.ByName, Argument: "name",
 		Templates: []string{"{subscription_id*}/providers/Microsoft.CostManagement/scheduledActions/{name}", "/subscriptions/{$subscription}/providers/Microsoft.CostManagement/scheduledActions/{name}"},
 	},
-	"azurerm_cost_management_scheduled_action": {},
+	"azurerm_cost_management_scheduled_action": {
+		Refs: []declare.DerivedRef{
+			{Path: "view_id", Resource: "azurerm_subscription_cost_management_view", Reads: "id", Incidental: true},
+		},
+	},
 	"azurerm_resource_group_cost_management_export": {
 		Naming: declare.ByName, Argument: "name",
 		Templates: []string{"{resource_group_id*}/providers/Microsoft.CostManagement/exports/{name}"},

@@ -31,6 +31,7 @@ var index = kind.Index{
 	{Resource: "azurerm_machine_learning_workspace", Member: "machinelearningservices", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_subnet_network_security_group_association", Member: "network", Name: "SubnetNetworkSecurityGroupAssociation", Plural: "subnetnetworksecuritygroupassociations"},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 	{Resource: "azurerm_virtual_network", Member: "network", Name: "VirtualNetwork", Plural: "virtualnetworks", TwoVersions: true},
 }
@@ -65,6 +66,9 @@ var derived = map[string]declare.Derived{
 			{Path: "managed_services_cmk_key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
 			{Path: "managed_services_cmk_key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "access_connector_id", Resource: "azurerm_databricks_access_connector", Reads: "id", Incidental: true},
+			{Path: "custom_parameters.private_subnet_network_security_group_association_id", Resource: "azurerm_subnet_network_security_group_association", Reads: "id", Incidental: true},
+			{Path: "custom_parameters.public_subnet_network_security_group_association_id", Resource: "azurerm_subnet_network_security_group_association", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_databricks_workspace", Child: "azurerm_databricks_workspace_root_dbfs_customer_managed_key", Under: "workspaces"},

@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_data_factory", Member: "datafactory", Name: "Factory", Plural: "factories", TwoVersions: true},
 	{Resource: "azurerm_data_factory_credential_service_principal", Member: "datafactory", Name: "CredentialServicePrincipal", Plural: "credentialserviceprincipals"},
 	{Resource: "azurerm_data_factory_credential_user_managed_identity", Member: "datafactory", Name: "CredentialUserManagedIdentity", Plural: "credentialusermanagedidentities"},
@@ -86,6 +87,7 @@ var index = kind.Index{
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
+	{Resource: "azurerm_virtual_network", Member: "network", Name: "VirtualNetwork", Plural: "virtualnetworks", TwoVersions: true},
 }
 
 var derived = map[string]declare.Derived{
@@ -97,6 +99,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "purview_id", Resource: "azurerm_purview_account", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "customer_managed_key_id", Resource: "azurerm_key_vault_key", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_data_factory", Child: "azurerm_data_factory_customer_managed_key", Under: "factories", Path: "customer_managed_key_id"},
@@ -110,6 +113,7 @@ var derived = map[string]declare.Derived{
 			{Path: "data_factory_id", Resource: "azurerm_data_factory", Reads: "id"},
 			{Path: "service_principal_key.linked_service_name", Resource: "azurerm_data_factory_linked_service_key_vault", Reads: "external-name"},
 			{Path: "service_principal_key.secret_name", Resource: "azurerm_key_vault_secret", Reads: "name"},
+			{Path: "service_principal_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_data_factory_credential_user_managed_identity": {
@@ -265,6 +269,7 @@ var derived = map[string]declare.Derived{
 			{Path: "express_vnet_integration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "vnet_integration.public_ips", Resource: "azurerm_public_ip", Reads: "id"},
 			{Path: "vnet_integration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "vnet_integration.vnet_id", Resource: "azurerm_virtual_network", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_data_factory_integration_runtime_self_hosted": {
@@ -272,6 +277,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{data_factory_id*}/integrationRuntimes/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "data_factory_id", Resource: "azurerm_data_factory", Reads: "id"},
+			{Path: "rbac_authorization.resource_id", Resource: "azurerm_data_factory_integration_runtime_self_hosted", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_data_factory_linked_custom_service": {
@@ -288,6 +294,7 @@ var derived = map[string]declare.Derived{
 			{Path: "data_factory_id", Resource: "azurerm_data_factory", Reads: "id"},
 			{Path: "sas_token_linked_key_vault_key.linked_service_name", Resource: "azurerm_data_factory_linked_service_key_vault", Reads: "external-name"},
 			{Path: "service_principal_linked_key_vault_key.linked_service_name", Resource: "azurerm_data_factory_linked_service_key_vault", Reads: "external-name"},
+			{Path: "service_principal_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_data_factory_linked_service_azure_databricks": {
@@ -324,6 +331,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{data_factory_id*}/linkedservices/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "data_factory_id", Resource: "azurerm_data_factory", Reads: "id"},
+			{Path: "service_principal_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_data_factory_linked_service_azure_table_storage": {
@@ -352,6 +360,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{data_factory_id*}/linkedservices/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "data_factory_id", Resource: "azurerm_data_factory", Reads: "id"},
+			{Path: "service_principal_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_data_factory_linked_service_key_vault": {
@@ -368,6 +377,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "data_factory_id", Resource: "azurerm_data_factory", Reads: "id"},
 			{Path: "kusto_database_name", Resource: "azurerm_kusto_database", Reads: "external-name"},
+			{Path: "service_principal_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_data_factory_linked_service_mysql": {
@@ -418,6 +428,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{data_factory_id*}/linkedServices/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "data_factory_id", Resource: "azurerm_data_factory", Reads: "id"},
+			{Path: "service_principal_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_data_factory_linked_service_sql_server": {

@@ -43,6 +43,7 @@ var index = kind.Index{
 	{Resource: "azurerm_postgresql_flexible_server", Member: "dbforpostgresql", Name: "FlexibleServer", Plural: "flexibleservers", TwoVersions: true},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
@@ -73,6 +74,7 @@ var derived = map[string]declare.Derived{
 			{Path: "disk_id", Resource: "azurerm_managed_disk", Reads: "id"},
 			{Path: "snapshot_resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+			{Path: "snapshot_subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 	},
 	"azurerm_data_protection_backup_instance_kubernetes_cluster": {

@@ -33,6 +33,7 @@ var index = kind.Index{
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_storage_container", Member: "storage", Name: "Container", Plural: "containers"},
 	{Resource: "azurerm_storage_data_lake_gen2_filesystem", Member: "storage", Name: "DataLakeGen2FileSystem", Plural: "datalakegen2filesystems"},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 }
 
 var derived = map[string]declare.Derived{
@@ -56,6 +57,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "container_name", Resource: "azurerm_storage_container", Reads: "external-name"},
 			{Path: "data_share_id", Resource: "azurerm_data_share", Reads: "id"},
+			{Path: "storage_account.subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 	},
 	"azurerm_data_share_dataset_data_lake_gen2": {

@@ -61,6 +61,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "server_id", Resource: "azurerm_mysql_flexible_server", Reads: "id"},
+			{Path: "object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_mysql_flexible_server_configuration": {

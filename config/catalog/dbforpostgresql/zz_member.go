@@ -97,6 +97,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "server_name", Resource: "azurerm_postgresql_flexible_server", Reads: "external-name"},
+			{Path: "object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_postgresql_flexible_server_backup": {

@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_user", Member: "azuread", Group: "users.azuread.upbound.io", Name: "User", Plural: "users"},
 	{Resource: "azurerm_dev_center", Member: "devcenter", Name: "Center", Plural: "centers"},
 	{Resource: "azurerm_dev_center_attached_network", Member: "devcenter", Name: "AttachedNetwork", Plural: "attachednetworks"},
 	{Resource: "azurerm_dev_center_catalog", Member: "devcenter", Name: "Catalog", Plural: "catalogs"},
@@ -107,6 +108,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "dev_center_project_id", Resource: "azurerm_dev_center_project", Reads: "id"},
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "user_role_assignment.user_id", Resource: "azuread_user", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_dev_center_project_pool": {

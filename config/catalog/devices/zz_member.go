@@ -41,6 +41,7 @@ var index = kind.Index{
 	{Resource: "azurerm_iothub_shared_access_policy", Member: "devices", Name: "IOTHubSharedAccessPolicy", Plural: "iothubsharedaccesspolicies"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_storage_container", Member: "storage", Name: "Container", Plural: "containers"},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
@@ -54,6 +55,7 @@ var derived = map[string]declare.Derived{
 			{Path: "file_upload.identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "endpoint.subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_iothub", Child: "azurerm_iothub_endpoint_cosmosdb_account", Under: "iotHubs", Path: "endpoint", Hidden: true},
@@ -113,6 +115,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "iothub_id", Resource: "azurerm_iothub", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_iothub", Child: "azurerm_iothub_endpoint_cosmosdb_account", Under: "iotHubs", Path: "endpoint", Hidden: true},
@@ -125,6 +128,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "iothub_id", Resource: "azurerm_iothub", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_iothub", Child: "azurerm_iothub_endpoint_eventhub", Under: "iotHubs", Path: "endpoint", Key: map[string]string{"name": "name"}},
@@ -137,6 +141,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "iothub_id", Resource: "azurerm_iothub", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_iothub", Child: "azurerm_iothub_endpoint_servicebus_queue", Under: "iotHubs", Path: "endpoint", Key: map[string]string{"name": "name"}},
@@ -149,6 +154,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "iothub_id", Resource: "azurerm_iothub", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_iothub", Child: "azurerm_iothub_endpoint_servicebus_topic", Under: "iotHubs", Path: "endpoint", Key: map[string]string{"name": "name"}},
@@ -161,6 +167,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "iothub_id", Resource: "azurerm_iothub", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_iothub", Child: "azurerm_iothub_endpoint_storage_container", Under: "iotHubs", Path: "endpoint", Key: map[string]string{"name": "name"}},

@@ -22,6 +22,8 @@ func Member() kind.Member {
 
 var index = kind.Index{
 	{Resource: "azurerm_dev_center_project", Member: "devcenter", Name: "Project", Plural: "projects"},
+	{Resource: "azurerm_image", Member: "compute", Name: "Image", Plural: "images", TwoVersions: true},
+	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
 	{Resource: "azurerm_managed_devops_pool", Member: "devopsinfrastructure", Name: "ManagedDevopsPool", Plural: "manageddevopspools"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
@@ -37,6 +39,8 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "virtual_machine_scale_set_fabric.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "virtual_machine_scale_set_fabric.image.id", Resource: "azurerm_image", Reads: "id", Incidental: true},
+			{Path: "virtual_machine_scale_set_fabric.security.key_vault_management.key_vault_certificate_ids", Resource: "azurerm_key_vault_certificate", Reads: "versionless_id", Incidental: true},
 		},
 	},
 }

@@ -94,6 +94,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "partner_authorization.partner_registration_id", Resource: "azurerm_eventgrid_partner_registration", Reads: "partner_registration_id", Incidental: true},
 		},
 	},
 	"azurerm_eventgrid_partner_namespace": {

@@ -30,6 +30,7 @@ var index = kind.Index{
 	{Resource: "azurerm_healthcare_medtech_service_fhir_destination", Member: "healthcareapis", Name: "HealthcareMedtechServiceFHIRDestination", Plural: "healthcaremedtechservicefhirdestinations"},
 	{Resource: "azurerm_healthcare_service", Member: "healthcareapis", Name: "HealthcareService", Plural: "healthcareservices", TwoVersions: true},
 	{Resource: "azurerm_healthcare_workspace", Member: "healthcareapis", Name: "HealthcareWorkspace", Plural: "healthcareworkspaces"},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
@@ -52,6 +53,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "workspace_id", Resource: "azurerm_healthcare_workspace", Reads: "id"},
+			{Path: "access_policy_object_ids", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_healthcare_medtech_service": {
@@ -75,6 +77,8 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.HealthcareApis/services/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "access_policy_object_ids", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
+			{Path: "cosmosdb_key_vault_key_versionless_id", Resource: "azurerm_key_vault_key", Reads: "versionless_id", Incidental: true},
 		},
 	},
 	"azurerm_healthcare_workspace": {

@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_application_insights", Member: "insights", Name: "ApplicationInsights", Plural: "applicationinsights"},
 	{Resource: "azurerm_application_insights_analytics_item", Member: "insights", Name: "ApplicationInsightsAnalyticsItem", Plural: "applicationinsightsanalyticsitems"},
 	{Resource: "azurerm_application_insights_api_key", Member: "insights", Name: "ApplicationInsightsAPIKey", Plural: "applicationinsightsapikeys"},
@@ -30,12 +31,15 @@ var index = kind.Index{
 	{Resource: "azurerm_application_insights_workbook", Member: "insights", Name: "ApplicationInsightsWorkbook", Plural: "applicationinsightsworkbooks", TwoVersions: true},
 	{Resource: "azurerm_application_insights_workbook_template", Member: "insights", Name: "ApplicationInsightsWorkbookTemplate", Plural: "applicationinsightsworkbooktemplates"},
 	{Resource: "azurerm_automation_account", Member: "automation", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_automation_webhook", Member: "automation", Name: "Webhook", Plural: "webhooks"},
 	{Resource: "azurerm_eventhub", Member: "eventhub", Name: "EventHub", Plural: "eventhubs", TwoVersions: true},
 	{Resource: "azurerm_eventhub_namespace_authorization_rule", Member: "eventhub", Name: "NamespaceAuthorizationRule", Plural: "namespaceauthorizationrules"},
 	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
+	{Resource: "azurerm_linux_function_app", Member: "web", Name: "LinuxFunctionApp", Plural: "linuxfunctionapps", TwoVersions: true},
 	{Resource: "azurerm_linux_virtual_machine", Member: "compute", Name: "LinuxVirtualMachine", Plural: "linuxvirtualmachines", TwoVersions: true},
 	{Resource: "azurerm_linux_virtual_machine_scale_set", Member: "compute", Name: "LinuxVirtualMachineScaleSet", Plural: "linuxvirtualmachinescalesets", TwoVersions: true},
 	{Resource: "azurerm_log_analytics_workspace", Member: "operationalinsights", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
+	{Resource: "azurerm_logic_app_workflow", Member: "logic", Name: "AppWorkflow", Plural: "appworkflows", TwoVersions: true},
 	{Resource: "azurerm_monitor_aad_diagnostic_setting", Member: "insights", Name: "MonitorAADDiagnosticSetting", Plural: "monitoraaddiagnosticsettings"},
 	{Resource: "azurerm_monitor_action_group", Member: "insights", Name: "MonitorActionGroup", Plural: "monitoractiongroups", TwoVersions: true},
 	{Resource: "azurerm_monitor_activity_log_alert", Member: "insights", Name: "MonitorActivityLogAlert", Plural: "monitoractivitylogalerts", TwoVersions: true},
@@ -54,6 +58,7 @@ var index = kind.Index{
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_storage_container", Member: "storage", Name: "Container", Plural: "containers"},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
@@ -101,6 +106,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "storage_container_id", Resource: "azurerm_storage_container", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_application_insights_workbook_template": {
@@ -124,6 +130,11 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "automation_runbook_receiver.automation_account_id", Resource: "azurerm_automation_account", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "automation_runbook_receiver.webhook_resource_id", Resource: "azurerm_automation_webhook", Reads: "id", Incidental: true},
+			{Path: "azure_function_receiver.function_app_resource_id", Resource: "azurerm_linux_function_app", Reads: "id", Incidental: true},
+			{Path: "event_hub_receiver.subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
+			{Path: "logic_app_receiver.resource_id", Resource: "azurerm_logic_app_workflow", Reads: "id", Incidental: true},
+			{Path: "webhook_receiver.aad_auth.object_id", Resource: "azuread_application", Reads: "object_id", Incidental: true},
 		},
 	},
 	"azurerm_monitor_activity_log_alert": {
@@ -133,6 +144,7 @@ var derived = map[string]declare.Derived{
 			{Path: "criteria.resource_id", Resource: "azurerm_storage_account", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "scopes", Resource: "azurerm_resource_group", Reads: "id"},
+			{Path: "criteria.resource_ids", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_monitor_autoscale_setting": {
@@ -164,6 +176,7 @@ var derived = map[string]declare.Derived{
 			{Path: "destinations.storage_table_direct.storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "destinations.monitor_account.monitor_account_id", Resource: "azurerm_monitor_workspace", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_monitor_data_collection_rule_association": {
@@ -183,6 +196,7 @@ var derived = map[string]declare.Derived{
 			{Path: "log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
 			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
 			{Path: "target_resource_id", Resource: "azurerm_key_vault", Reads: "id"},
+			{Path: "partner_solution_id", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_monitor_metric_alert": {
@@ -193,6 +207,7 @@ var derived = map[string]declare.Derived{
 			{Path: "application_insights_web_test_location_availability_criteria.component_id", Resource: "azurerm_application_insights", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "scopes", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "application_insights_web_test_location_availability_criteria.web_test_id", Resource: "azurerm_application_insights_standard_web_test", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_monitor_private_link_scope": {
@@ -234,6 +249,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "data_source_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "authorized_resource_ids", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_monitor_workspace": {

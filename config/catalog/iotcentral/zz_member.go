@@ -50,6 +50,7 @@ var derived = map[string]declare.Derived{
 	"azurerm_iotcentral_organization": {
 		Refs: []declare.DerivedRef{
 			{Path: "iotcentral_application_id", Resource: "azurerm_iotcentral_application", Reads: "id"},
+			{Path: "parent_organization_id", Resource: "azurerm_iotcentral_organization", Reads: "organization_id", Incidental: true},
 		},
 	},
 }

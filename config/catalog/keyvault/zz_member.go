@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
 	{Resource: "azurerm_key_vault_access_policy", Member: "keyvault", Name: "AccessPolicy", Plural: "accesspolicies"},
 	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
@@ -37,6 +38,8 @@ var index = kind.Index{
 	{Resource: "azurerm_key_vault_secret", Member: "keyvault", Name: "Secret", Plural: "secrets"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{
@@ -45,17 +48,22 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.KeyVault/vaults/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "access_policy.application_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "access_policy.object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
+			{Path: "network_acls.virtual_network_subnet_ids", Resource: "azurerm_subnet", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
-			{Parent: "azurerm_key_vault", Child: "azurerm_key_vault_access_policy", Under: "vaults", Path: "access_policy", Key: map[string]string{"application_id": "application_id", "object_id": "object_id", "tenant_id": "tenant_id"}},
+			{Parent: "azurerm_key_vault", Child: "azurerm_key_vault_access_policy", Under: "vaults", Path: "access_policy", Key: map[string]string{"application_id": "application_id", "object_id": "object_id"}},
 		},
 	},
 	"azurerm_key_vault_access_policy": {
 		Refs: []declare.DerivedRef{
 			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+			{Path: "application_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
-			{Parent: "azurerm_key_vault", Child: "azurerm_key_vault_access_policy", Under: "vaults", Path: "access_policy", Key: map[string]string{"application_id": "application_id", "object_id": "object_id", "tenant_id": "tenant_id"}},
+			{Parent: "azurerm_key_vault", Child: "azurerm_key_vault_access_policy", Under: "vaults", Path: "access_policy", Key: map[string]string{"application_id": "application_id", "object_id": "object_id"}},
 		},
 	},
 	"azurerm_key_vault_certificate": {
@@ -84,6 +92,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "security_domain_key_vault_certificate_ids", Resource: "azurerm_key_vault_certificate", Reads: "id"},
+			{Path: "admin_object_ids", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_key_vault_managed_hardware_security_module_key": {
@@ -99,6 +108,7 @@ var derived = map[string]declare.Derived{
 	"azurerm_key_vault_managed_hardware_security_module_role_assignment": {
 		Refs: []declare.DerivedRef{
 			{Path: "managed_hsm_id", Resource: "azurerm_key_vault_managed_hardware_security_module", Reads: "id"},
+			{Path: "principal_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_key_vault_managed_hardware_security_module_role_definition": {

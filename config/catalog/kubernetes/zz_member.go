@@ -21,11 +21,14 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
+	{Resource: "azuread_group", Member: "azuread", Group: "groups.azuread.upbound.io", Name: "Group", Plural: "groups", TwoVersions: true},
 	{Resource: "azurerm_arc_kubernetes_cluster", Member: "kubernetes", Name: "ArcKubernetesCluster", Plural: "arckubernetesclusters"},
 	{Resource: "azurerm_arc_kubernetes_cluster_extension", Member: "kubernetes", Name: "ArcKubernetesClusterExtension", Plural: "arckubernetesclusterextensions"},
 	{Resource: "azurerm_arc_kubernetes_flux_configuration", Member: "kubernetes", Name: "ArcKubernetesFluxConfiguration", Plural: "arckubernetesfluxconfigurations"},
 	{Resource: "azurerm_arc_kubernetes_provisioned_cluster", Member: "kubernetes", Name: "ArcKubernetesProvisionedCluster", Plural: "arckubernetesprovisionedclusters"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_storage_container", Member: "storage", Name: "Container", Plural: "containers"},
 }
 
 var derived = map[string]declare.Derived{
@@ -48,6 +51,8 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{cluster_id*}/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "cluster_id", Resource: "azurerm_arc_kubernetes_cluster", Reads: "id"},
+			{Path: "blob_storage.container_id", Resource: "azurerm_storage_container", Reads: "url", Incidental: true},
+			{Path: "blob_storage.service_principal.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_arc_kubernetes_provisioned_cluster": {
@@ -55,6 +60,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Kubernetes/connectedClusters/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "azure_active_directory.admin_group_object_ids", Resource: "azuread_group", Reads: "principal_id", Incidental: true},
 		},
 	},
 }

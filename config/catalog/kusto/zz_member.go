@@ -30,6 +30,7 @@ var index = kind.Index{
 	{Resource: "azurerm_iothub_shared_access_policy", Member: "devices", Name: "IOTHubSharedAccessPolicy", Plural: "iothubsharedaccesspolicies"},
 	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
 	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_key_vault_managed_hardware_security_module_key", Member: "keyvault", Name: "ManagedHardwareSecurityModuleKey", Plural: "managedhardwaresecuritymodulekeys"},
 	{Resource: "azurerm_kusto_attached_database_configuration", Member: "kusto", Name: "AttachedDatabaseConfiguration", Plural: "attacheddatabaseconfigurations", TwoVersions: true},
 	{Resource: "azurerm_kusto_cluster", Member: "kusto", Name: "Cluster", Plural: "clusters", TwoVersions: true},
 	{Resource: "azurerm_kusto_cluster_customer_managed_key", Member: "kusto", Name: "ClusterCustomerManagedKey", Plural: "clustercustomermanagedkeys"},
@@ -42,6 +43,7 @@ var index = kind.Index{
 	{Resource: "azurerm_kusto_eventhub_data_connection", Member: "kusto", Name: "EventHubDataConnection", Plural: "eventhubdataconnections"},
 	{Resource: "azurerm_kusto_iothub_data_connection", Member: "kusto", Name: "IOTHubDataConnection", Plural: "iothubdataconnections"},
 	{Resource: "azurerm_kusto_script", Member: "kusto", Name: "Script", Plural: "scripts"},
+	{Resource: "azurerm_public_ip", Member: "network", Name: "PublicIP", Plural: "publicips"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_storage_blob", Member: "storage", Name: "Blob", Plural: "blobs"},
@@ -65,6 +67,8 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_network_configuration.data_management_public_ip_id", Resource: "azurerm_public_ip", Reads: "id", Incidental: true},
+			{Path: "virtual_network_configuration.engine_public_ip_id", Resource: "azurerm_public_ip", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_kusto_cluster", Child: "azurerm_kusto_cluster_customer_managed_key", Under: "clusters"},
@@ -78,6 +82,7 @@ var derived = map[string]declare.Derived{
 			{Path: "key_name", Resource: "azurerm_key_vault_key", Reads: "name"},
 			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
 			{Path: "user_identity", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "managed_hsm_key_id", Resource: "azurerm_key_vault_managed_hardware_security_module_key", Reads: "versioned_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_kusto_cluster", Child: "azurerm_kusto_cluster_customer_managed_key", Under: "clusters"},
@@ -98,6 +103,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "cluster_name", Resource: "azurerm_kusto_cluster", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "principal_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_kusto_cosmosdb_data_connection": {
@@ -124,6 +130,7 @@ var derived = map[string]declare.Derived{
 			{Path: "cluster_name", Resource: "azurerm_kusto_cluster", Reads: "external-name"},
 			{Path: "database_name", Resource: "azurerm_kusto_database", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "principal_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_kusto_eventgrid_data_connection": {

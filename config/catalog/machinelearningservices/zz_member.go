@@ -21,6 +21,8 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
+	{Resource: "azuread_user", Member: "azuread", Group: "users.azuread.upbound.io", Name: "User", Plural: "users"},
 	{Resource: "azurerm_ai_foundry", Member: "machinelearningservices", Name: "AIFoundry", Plural: "aifoundries"},
 	{Resource: "azurerm_ai_foundry_project", Member: "machinelearningservices", Name: "AIFoundryProject", Plural: "aifoundryprojects"},
 	{Resource: "azurerm_application_insights", Member: "insights", Name: "ApplicationInsights", Plural: "applicationinsights"},
@@ -87,6 +89,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "machine_learning_workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
 			{Path: "subnet_resource_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "assign_to_user.object_id", Resource: "azuread_user", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_machine_learning_datastore_blobstorage": {
@@ -103,6 +106,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "storage_container_id", Resource: "azurerm_storage_container", Reads: "id"},
 			{Path: "workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+			{Path: "client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_machine_learning_datastore_fileshare": {

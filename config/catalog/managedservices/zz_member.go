@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_group", Member: "azuread", Group: "groups.azuread.upbound.io", Name: "Group", Plural: "groups", TwoVersions: true},
 	{Resource: "azurerm_lighthouse_assignment", Member: "managedservices", Name: "LighthouseAssignment", Plural: "lighthouseassignments"},
 	{Resource: "azurerm_lighthouse_definition", Member: "managedservices", Name: "LighthouseDefinition", Plural: "lighthousedefinitions"},
 }
@@ -38,5 +39,10 @@ var derived = map[string]declare.Derived{
 		Naming:    declare.ByID,
 		Templates: []string{"{scope*}/providers/Microsoft.ManagedServices/registrationDefinitions/{lighthouse_definition_id}"},
 		Generated: "lighthouse_definition_id",
+		Refs: []declare.DerivedRef{
+			{Path: "authorization.principal_id", Resource: "azuread_group", Reads: "principal_id", Incidental: true},
+			{Path: "eligible_authorization.just_in_time_access_policy.approver.principal_id", Resource: "azuread_group", Reads: "principal_id", Incidental: true},
+			{Path: "eligible_authorization.principal_id", Resource: "azuread_group", Reads: "principal_id", Incidental: true},
+		},
 	},
 }

@@ -31,6 +31,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/providers/Microsoft.Management/managementGroups/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "parent_management_group_id", Resource: "azurerm_management_group", Reads: "id"},
+			{Path: "subscription_ids", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_management_group", Child: "azurerm_management_group_subscription_association", Under: "managementGroups", Path: "subscription_ids", Key: map[string]string{"": "subscription_id:subscriptions"}},

@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
 	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
 	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
@@ -61,6 +62,8 @@ var derived = map[string]declare.Derived{
 			{Path: "cross_tenant_key_vault_resource_id", Resource: "azurerm_key_vault", Reads: "id"},
 			{Path: "netapp_account_id", Resource: "azurerm_netapp_account", Reads: "id"},
 			{Path: "user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "federated_client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "system_assigned_identity_principal_id", Resource: "azurerm_netapp_account", Reads: "principal_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_netapp_account", Child: "azurerm_netapp_account_encryption", Under: "netAppAccounts"},
@@ -120,6 +123,7 @@ var derived = map[string]declare.Derived{
 			{Path: "pool_name", Resource: "azurerm_netapp_pool", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "key_vault_private_endpoint_id", Resource: "azurerm_private_endpoint", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_netapp_volume_bucket": {
@@ -145,6 +149,10 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "volume.capacity_pool_id", Resource: "azurerm_netapp_pool", Reads: "id"},
 			{Path: "volume.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "volume.data_protection_replication.remote_volume_resource_id", Resource: "azurerm_netapp_volume", Reads: "id", Incidental: true},
+			{Path: "volume.data_protection_snapshot_policy.snapshot_policy_id", Resource: "azurerm_netapp_snapshot_policy", Reads: "id", Incidental: true},
+			{Path: "volume.key_vault_private_endpoint_id", Resource: "azurerm_private_endpoint", Reads: "id", Incidental: true},
+			{Path: "volume.proximity_placement_group_id", Resource: "azurerm_proximity_placement_group", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_netapp_volume_group_sap_hana": {
@@ -157,6 +165,8 @@ var derived = map[string]declare.Derived{
 			{Path: "volume.key_vault_private_endpoint_id", Resource: "azurerm_private_endpoint", Reads: "id"},
 			{Path: "volume.proximity_placement_group_id", Resource: "azurerm_proximity_placement_group", Reads: "id"},
 			{Path: "volume.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "volume.data_protection_replication.remote_volume_resource_id", Resource: "azurerm_netapp_volume", Reads: "id", Incidental: true},
+			{Path: "volume.data_protection_snapshot_policy.snapshot_policy_id", Resource: "azurerm_netapp_snapshot_policy", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_netapp_volume_quota_rule": {

@@ -55,6 +55,7 @@ var index = kind.Index{
 	{Resource: "azurerm_frontdoor_rules_engine", Member: "network", Name: "FrontdoorRulesEngine", Plural: "frontdoorrulesengines", TwoVersions: true},
 	{Resource: "azurerm_ip_group", Member: "network", Name: "IPGroup", Plural: "ipgroups"},
 	{Resource: "azurerm_ip_group_cidr", Member: "network", Name: "IPGroupCidr", Plural: "ipgroupcidrs"},
+	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
 	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
 	{Resource: "azurerm_key_vault_secret", Member: "keyvault", Name: "Secret", Plural: "secrets"},
 	{Resource: "azurerm_lb", Member: "network", Name: "LoadBalancer", Plural: "loadbalancers"},
@@ -142,6 +143,7 @@ var index = kind.Index{
 	{Resource: "azurerm_subnet_network_security_group_association", Member: "network", Name: "SubnetNetworkSecurityGroupAssociation", Plural: "subnetnetworksecuritygroupassociations"},
 	{Resource: "azurerm_subnet_route_table_association", Member: "network", Name: "SubnetRouteTableAssociation", Plural: "subnetroutetableassociations"},
 	{Resource: "azurerm_subnet_service_endpoint_storage_policy", Member: "network", Name: "SubnetServiceEndpointStoragePolicy", Plural: "subnetserviceendpointstoragepolicies"},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 	{Resource: "azurerm_traffic_manager_azure_endpoint", Member: "network", Name: "TrafficManagerAzureEndpoint", Plural: "trafficmanagerazureendpoints"},
 	{Resource: "azurerm_traffic_manager_external_endpoint", Member: "network", Name: "TrafficManagerExternalEndpoint", Plural: "trafficmanagerexternalendpoints"},
 	{Resource: "azurerm_traffic_manager_nested_endpoint", Member: "network", Name: "TrafficManagerNestedEndpoint", Plural: "trafficmanagernestedendpoints"},
@@ -223,6 +225,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "target_resource_id", Resource: "azurerm_public_ip", Reads: "id"},
 			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+			{Path: "records", Resource: "azurerm_public_ip", Reads: "ip_address", Incidental: true},
 		},
 	},
 	"azurerm_dns_aaaa_record": {
@@ -232,6 +235,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "target_resource_id", Resource: "azurerm_public_ip", Reads: "id"},
 			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+			{Path: "records", Resource: "azurerm_public_ip", Reads: "ip_address", Incidental: true},
 		},
 	},
 	"azurerm_dns_caa_record": {
@@ -249,6 +253,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "target_resource_id", Resource: "azurerm_dns_cname_record", Reads: "id"},
 			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+			{Path: "record", Resource: "azurerm_public_ip", Reads: "fqdn", Incidental: true},
 		},
 	},
 	"azurerm_dns_mx_record": {
@@ -265,6 +270,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+			{Path: "records", Resource: "azurerm_dns_zone", Reads: "field-path", Incidental: true},
 		},
 	},
 	"azurerm_dns_ptr_record": {
@@ -357,6 +363,10 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "link1.macsec_cak_keyvault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id", Incidental: true},
+			{Path: "link1.macsec_ckn_keyvault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id", Incidental: true},
+			{Path: "link2.macsec_cak_keyvault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id", Incidental: true},
+			{Path: "link2.macsec_ckn_keyvault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_express_route_port_authorization": {
@@ -413,6 +423,7 @@ var derived = map[string]declare.Derived{
 			{Path: "insights.default_log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
 			{Path: "insights.log_analytics_workspace.id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "tls_certificate.key_vault_secret_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_secret_id", Incidental: true},
 		},
 	},
 	"azurerm_firewall_policy_rule_collection_group": {
@@ -427,9 +438,14 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/frontDoors/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "frontend_endpoint.web_application_firewall_policy_link_id", Resource: "azurerm_frontdoor_firewall_policy", Reads: "id", Incidental: true},
 		},
 	},
-	"azurerm_frontdoor_custom_https_configuration": {},
+	"azurerm_frontdoor_custom_https_configuration": {
+		Refs: []declare.DerivedRef{
+			{Path: "frontend_endpoint_id", Resource: "azurerm_frontdoor", Reads: "field-path", Incidental: true},
+		},
+	},
 	"azurerm_frontdoor_firewall_policy": {
 		Naming: declare.ByName, Argument: "name",
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/frontDoorWebApplicationFirewallPolicies/{name}"},
@@ -471,6 +487,7 @@ var derived = map[string]declare.Derived{
 			{Path: "frontend_ip_configuration.public_ip_prefix_id", Resource: "azurerm_public_ip_prefix", Reads: "id"},
 			{Path: "frontend_ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "frontend_ip_configuration.gateway_load_balancer_frontend_ip_configuration_id", Resource: "azurerm_lb", Reads: "field-path", Incidental: true},
 		},
 	},
 	"azurerm_lb_backend_address_pool": {
@@ -487,6 +504,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "backend_address_pool_id", Resource: "azurerm_lb_backend_address_pool", Reads: "id"},
 			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+			{Path: "backend_address_ip_configuration_id", Resource: "azurerm_lb", Reads: "field-path", Incidental: true},
 		},
 	},
 	"azurerm_lb_nat_pool": {
@@ -527,6 +545,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "backend_address_pool_ids", Resource: "azurerm_lb_backend_address_pool", Reads: "id"},
 			{Path: "loadbalancer_id", Resource: "azurerm_lb", Reads: "id"},
+			{Path: "probe_id", Resource: "azurerm_lb_probe", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_local_network_gateway": {
@@ -593,6 +612,7 @@ var derived = map[string]declare.Derived{
 			{Path: "ip_configuration.public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
 			{Path: "ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "ip_configuration.gateway_load_balancer_frontend_ip_configuration_id", Resource: "azurerm_lb", Reads: "field-path", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_network_interface", Child: "azurerm_network_interface_application_security_group_association", Under: "networkInterfaces"},
@@ -604,6 +624,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{network_interface_id*}/ipConfigurations/{ip_configuration_name}|{backend_address_pool_id*}"},
 		Refs: []declare.DerivedRef{
 			{Path: "network_interface_id", Resource: "azurerm_network_interface", Reads: "id"},
+			{Path: "backend_address_pool_id", Resource: "azurerm_application_gateway", Reads: "field-path", Incidental: true},
 		},
 	},
 	"azurerm_network_interface_application_security_group_association": {
@@ -738,6 +759,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{network_manager_id*}/scopeConnections/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+			{Path: "target_scope_id", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_network_manager_security_admin_configuration": {
@@ -791,6 +813,8 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkSecurityGroups/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "security_rule.destination_application_security_group_ids", Resource: "azurerm_application_security_group", Reads: "id", Incidental: true},
+			{Path: "security_rule.source_application_security_group_ids", Resource: "azurerm_application_security_group", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_network_security_group", Child: "azurerm_network_security_rule", Under: "networkSecurityGroups", Path: "security_rule", Key: map[string]string{"name": "name"}},
@@ -829,6 +853,8 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "network_security_group_name", Resource: "azurerm_network_security_group", Reads: "external-name"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "destination_application_security_group_ids", Resource: "azurerm_application_security_group", Reads: "id", Incidental: true},
+			{Path: "source_application_security_group_ids", Resource: "azurerm_application_security_group", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_network_security_group", Child: "azurerm_network_security_rule", Under: "networkSecurityGroups", Path: "security_rule", Key: map[string]string{"name": "name"}},
@@ -870,6 +896,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{private_dns_zone_id*}/A/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+			{Path: "records", Resource: "azurerm_private_endpoint", Reads: "private_service_connection.private_ip_address", Incidental: true},
 		},
 	},
 	"azurerm_private_dns_aaaa_record": {
@@ -884,6 +911,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{private_dns_zone_id*}/CNAME/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+			{Path: "record", Resource: "azurerm_public_ip", Reads: "fqdn", Incidental: true},
 		},
 	},
 	"azurerm_private_dns_mx_record": {
@@ -1006,6 +1034,9 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "nat_ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "auto_approval_subscription_ids", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
+			{Path: "load_balancer_frontend_ip_configuration_ids", Resource: "azurerm_lb", Reads: "field-path", Incidental: true},
+			{Path: "visibility_subscription_ids", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 	},
 	"azurerm_public_ip": {
@@ -1084,12 +1115,14 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "service_endpoint_policy_ids", Resource: "azurerm_subnet_service_endpoint_storage_policy", Reads: "id"},
 			{Path: "virtual_network_name", Resource: "azurerm_virtual_network", Reads: "external-name"},
+			{Path: "network_security_group_id", Resource: "azurerm_network_security_group", Reads: "id", Incidental: true},
+			{Path: "route_table_id", Resource: "azurerm_route_table", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_virtual_network", Child: "azurerm_subnet", Under: "virtualNetworks", Path: "subnet", Key: map[string]string{"name": "name"}},
 			{Parent: "azurerm_subnet", Child: "azurerm_subnet_nat_gateway_association", Under: "subnets"},
-			{Parent: "azurerm_subnet", Child: "azurerm_subnet_network_security_group_association", Under: "subnets"},
-			{Parent: "azurerm_subnet", Child: "azurerm_subnet_route_table_association", Under: "subnets"},
+			{Parent: "azurerm_subnet", Child: "azurerm_subnet_network_security_group_association", Under: "subnets", Path: "network_security_group_id"},
+			{Parent: "azurerm_subnet", Child: "azurerm_subnet_route_table_association", Under: "subnets", Path: "route_table_id"},
 		},
 	},
 	"azurerm_subnet_nat_gateway_association": {
@@ -1112,7 +1145,7 @@ var derived = map[string]declare.Derived{
 			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 		},
 		Pairs: []declare.Pair{
-			{Parent: "azurerm_subnet", Child: "azurerm_subnet_network_security_group_association", Under: "subnets"},
+			{Parent: "azurerm_subnet", Child: "azurerm_subnet_network_security_group_association", Under: "subnets", Path: "network_security_group_id"},
 			{Parent: "azurerm_virtual_network", Child: "azurerm_subnet_network_security_group_association", Under: "virtualNetworks", Path: "subnet.security_group", Key: map[string]string{"name": "subnet_id:subnets"}},
 		},
 	},
@@ -1124,7 +1157,7 @@ var derived = map[string]declare.Derived{
 			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 		},
 		Pairs: []declare.Pair{
-			{Parent: "azurerm_subnet", Child: "azurerm_subnet_route_table_association", Under: "subnets"},
+			{Parent: "azurerm_subnet", Child: "azurerm_subnet_route_table_association", Under: "subnets", Path: "route_table_id"},
 			{Parent: "azurerm_virtual_network", Child: "azurerm_subnet_route_table_association", Under: "virtualNetworks", Path: "subnet.route_table_id", Key: map[string]string{"name": "subnet_id:subnets"}},
 		},
 	},
@@ -1318,6 +1351,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "virtual_network_gateway_id", Resource: "azurerm_virtual_network_gateway", Reads: "id"},
+			{Path: "ip_configuration_id", Resource: "azurerm_virtual_network_gateway", Reads: "field-path", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_virtual_network_gateway", Child: "azurerm_virtual_network_gateway_nat_rule", Under: "virtualNetworkGateways"},
@@ -1362,6 +1396,7 @@ var derived = map[string]declare.Derived{
 			{Path: "vpn_gateway_id", Resource: "azurerm_vpn_gateway", Reads: "id"},
 			{Path: "vpn_link.egress_nat_rule_ids", Resource: "azurerm_vpn_gateway_nat_rule", Reads: "id"},
 			{Path: "vpn_link.ingress_nat_rule_ids", Resource: "azurerm_vpn_gateway_nat_rule", Reads: "id"},
+			{Path: "vpn_link.vpn_site_link_id", Resource: "azurerm_vpn_site", Reads: "field-path", Incidental: true},
 		},
 	},
 	"azurerm_vpn_gateway_nat_rule": {

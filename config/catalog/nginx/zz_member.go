@@ -63,6 +63,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "network_interface.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "frontend_private.subnet_id", Resource: "azurerm_subnet", Reads: "id", Incidental: true},
 		},
 	},
 }

@@ -95,6 +95,7 @@ var derived = map[string]declare.Derived{
 			{Path: "read_access_id", Resource: "azurerm_automation_account", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "write_access_id", Resource: "azurerm_log_analytics_cluster", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_log_analytics_linked_storage_account": {

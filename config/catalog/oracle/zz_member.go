@@ -57,6 +57,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "source_autonomous_database_id", Resource: "azurerm_oracle_autonomous_database", Reads: "id"},
+			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_oracle_autonomous_database_clone_from_database": {
@@ -65,6 +66,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "source_autonomous_database_id", Resource: "azurerm_oracle_autonomous_database", Reads: "id"},
+			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_oracle_cloud_vm_cluster": {

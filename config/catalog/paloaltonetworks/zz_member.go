@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
 	{Resource: "azurerm_palo_alto_local_rulestack", Member: "paloaltonetworks", Name: "LocalRulestack", Plural: "localrulestacks"},
 	{Resource: "azurerm_palo_alto_local_rulestack_certificate", Member: "paloaltonetworks", Name: "LocalRulestackCertificate", Plural: "localrulestackcertificates"},
 	{Resource: "azurerm_palo_alto_local_rulestack_fqdn_list", Member: "paloaltonetworks", Name: "LocalRulestackFQDNList", Plural: "localrulestackfqdnlists"},
@@ -56,6 +57,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{rulestack_id*}/certificates/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "rulestack_id", Resource: "azurerm_palo_alto_local_rulestack", Reads: "id"},
+			{Path: "key_vault_certificate_id", Resource: "azurerm_key_vault_certificate", Reads: "versionless_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_palo_alto_local_rulestack_certificate", Child: "azurerm_palo_alto_local_rulestack_outbound_trust_certificate_association", Under: "certificates"},

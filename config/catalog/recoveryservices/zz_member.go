@@ -22,6 +22,7 @@ func Member() kind.Member {
 
 var index = kind.Index{
 	{Resource: "azurerm_automation_account", Member: "automation", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_automation_runbook", Member: "automation", Name: "RunBook", Plural: "runbooks", TwoVersions: true},
 	{Resource: "azurerm_availability_set", Member: "compute", Name: "AvailabilitySet", Plural: "availabilitysets"},
 	{Resource: "azurerm_backup_container_storage_account", Member: "recoveryservices", Name: "BackupContainerStorageAccount", Plural: "backupcontainerstorageaccounts"},
 	{Resource: "azurerm_backup_policy_file_share", Member: "recoveryservices", Name: "BackupPolicyFileShare", Plural: "backuppolicyfileshares", TwoVersions: true},
@@ -33,8 +34,10 @@ var index = kind.Index{
 	{Resource: "azurerm_data_protection_resource_guard", Member: "dataprotection", Name: "ResourceGuard", Plural: "resourceguards"},
 	{Resource: "azurerm_disk_encryption_set", Member: "compute", Name: "DiskEncryptionSet", Plural: "diskencryptionsets", TwoVersions: true},
 	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
 	{Resource: "azurerm_lb_backend_address_pool", Member: "network", Name: "LoadBalancerBackendAddressPool", Plural: "loadbalancerbackendaddresspools"},
 	{Resource: "azurerm_linux_virtual_machine", Member: "compute", Name: "LinuxVirtualMachine", Plural: "linuxvirtualmachines", TwoVersions: true},
+	{Resource: "azurerm_managed_disk", Member: "compute", Name: "ManagedDisk", Plural: "manageddisks", TwoVersions: true},
 	{Resource: "azurerm_network_interface", Member: "network", Name: "NetworkInterface", Plural: "networkinterfaces"},
 	{Resource: "azurerm_proximity_placement_group", Member: "compute", Name: "ProximityPlacementGroup", Plural: "proximityplacementgroups"},
 	{Resource: "azurerm_public_ip", Member: "network", Name: "PublicIP", Plural: "publicips"},
@@ -119,6 +122,7 @@ var derived = map[string]declare.Derived{
 			{Path: "encryption.user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "encryption.key_id", Resource: "azurerm_key_vault_key", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_recovery_services_vault_resource_guard_association": {
@@ -216,6 +220,9 @@ var derived = map[string]declare.Derived{
 			{Path: "target_virtual_machine_scale_set_id", Resource: "azurerm_virtual_machine_scale_set", Reads: "id"},
 			{Path: "test_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
 			{Path: "unmanaged_disk.target_storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "managed_disk.disk_id", Resource: "azurerm_managed_disk", Reads: "id", Incidental: true},
+			{Path: "network_interface.ip_configuration.failover_test_public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id", Incidental: true},
+			{Path: "unmanaged_disk.staging_storage_account_id", Resource: "azurerm_storage_account", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_site_recovery_replication_policy": {
@@ -234,6 +241,12 @@ var derived = map[string]declare.Derived{
 			{Path: "recovery_vault_id", Resource: "azurerm_recovery_services_vault", Reads: "id"},
 			{Path: "source_recovery_fabric_id", Resource: "azurerm_site_recovery_fabric", Reads: "id"},
 			{Path: "target_recovery_fabric_id", Resource: "azurerm_site_recovery_fabric", Reads: "id"},
+			{Path: "boot_recovery_group.post_action.runbook_id", Resource: "azurerm_automation_runbook", Reads: "id", Incidental: true},
+			{Path: "boot_recovery_group.pre_action.runbook_id", Resource: "azurerm_automation_runbook", Reads: "id", Incidental: true},
+			{Path: "failover_recovery_group.post_action.runbook_id", Resource: "azurerm_automation_runbook", Reads: "id", Incidental: true},
+			{Path: "failover_recovery_group.pre_action.runbook_id", Resource: "azurerm_automation_runbook", Reads: "id", Incidental: true},
+			{Path: "shutdown_recovery_group.post_action.runbook_id", Resource: "azurerm_automation_runbook", Reads: "id", Incidental: true},
+			{Path: "shutdown_recovery_group.pre_action.runbook_id", Resource: "azurerm_automation_runbook", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_site_recovery_services_vault_hyperv_site": {

@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_disk_encryption_set", Member: "compute", Name: "DiskEncryptionSet", Plural: "diskencryptionsets", TwoVersions: true},
 	{Resource: "azurerm_redhat_openshift_cluster", Member: "redhatopenshift", Name: "Cluster", Plural: "clusters"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
@@ -40,6 +41,7 @@ var derived = map[string]declare.Derived{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "worker_profile.disk_encryption_set_id", Resource: "azurerm_disk_encryption_set", Reads: "id"},
 			{Path: "worker_profile.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "service_principal.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 }

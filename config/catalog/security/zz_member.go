@@ -42,6 +42,7 @@ var index = kind.Index{
 	{Resource: "azurerm_security_center_subscription_pricing", Member: "security", Name: "SecurityCenterSubscriptionPricing", Plural: "securitycentersubscriptionpricings"},
 	{Resource: "azurerm_security_center_workspace", Member: "security", Name: "SecurityCenterWorkspace", Plural: "securitycenterworkspaces"},
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 }
 
 var derived = map[string]declare.Derived{
@@ -65,6 +66,7 @@ var derived = map[string]declare.Derived{
 			{Path: "iothub_ids", Resource: "azurerm_iothub", Reads: "id"},
 			{Path: "log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "query_subscription_ids", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 	},
 	"azurerm_security_center_assessment": {
@@ -81,6 +83,8 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Security/automations/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "action.resource_id", Resource: "", Reads: "id", Incidental: true},
+			{Path: "scopes", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_security_center_contact": {

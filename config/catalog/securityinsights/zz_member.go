@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_user", Member: "azuread", Group: "users.azuread.upbound.io", Name: "User", Plural: "users"},
 	{Resource: "azurerm_log_analytics_workspace", Member: "operationalinsights", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
 	{Resource: "azurerm_logic_app_workflow", Member: "logic", Name: "AppWorkflow", Plural: "appworkflows", TwoVersions: true},
 	{Resource: "azurerm_sentinel_alert_rule_anomaly_built_in", Member: "securityinsights", Name: "SentinelAlertRuleAnomalyBuiltIn", Plural: "sentinelalertruleanomalybuiltins"},
@@ -55,6 +56,7 @@ var index = kind.Index{
 	{Resource: "azurerm_sentinel_threat_intelligence_indicator", Member: "securityinsights", Name: "SentinelThreatIntelligenceIndicator", Plural: "sentinelthreatintelligenceindicators"},
 	{Resource: "azurerm_sentinel_watchlist", Member: "securityinsights", Name: "SentinelWatchlist", Plural: "sentinelwatchlists"},
 	{Resource: "azurerm_sentinel_watchlist_item", Member: "securityinsights", Name: "SentinelWatchlistItem", Plural: "sentinelwatchlistitems"},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 }
 
 var derived = map[string]declare.Derived{
@@ -114,6 +116,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{log_analytics_workspace_id*}/providers/Microsoft.SecurityInsights/automationRules/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "action_playbook.logic_app_id", Resource: "azurerm_logic_app_workflow", Reads: "id"},
+			{Path: "action_incident.owner_id", Resource: "azuread_user", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_sentinel_data_connector_aws_cloud_trail": {
@@ -149,6 +152,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{log_analytics_workspace_id*}/providers/Microsoft.SecurityInsights/dataConnectors/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
 		},
 	},
 	"azurerm_sentinel_data_connector_dynamics_365": {
@@ -161,6 +165,9 @@ var derived = map[string]declare.Derived{
 	"azurerm_sentinel_data_connector_iot": {
 		Naming: declare.ByName, Argument: "name",
 		Templates: []string{"{log_analytics_workspace_id*}/providers/Microsoft.SecurityInsights/dataConnectors/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
+		},
 	},
 	"azurerm_sentinel_data_connector_microsoft_cloud_app_security": {
 		Naming: declare.ByName, Argument: "name",
@@ -251,6 +258,8 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{workspace_id*}/providers/Microsoft.SecurityInsights/metadata/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "content_id", Resource: "", Reads: "external-name", Incidental: true},
+			{Path: "parent_id", Resource: "", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_sentinel_threat_intelligence_indicator": {},

@@ -21,6 +21,8 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
+	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_service_fabric_cluster", Member: "servicefabric", Name: "Cluster", Plural: "clusters", TwoVersions: true},
 	{Resource: "azurerm_service_fabric_managed_cluster", Member: "servicefabric", Name: "ManagedCluster", Plural: "managedclusters", TwoVersions: true},
@@ -33,6 +35,8 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ServiceFabric/clusters/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "azure_active_directory.client_application_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "azure_active_directory.cluster_application_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 	},
 	"azurerm_service_fabric_managed_cluster": {
@@ -41,6 +45,9 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "authentication.active_directory.client_application_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "authentication.active_directory.cluster_application_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "node_type.vm_secrets.vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
 		},
 	},
 }

@@ -21,14 +21,18 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_service_principal", Member: "azuread", Group: "serviceprincipals.azuread.upbound.io", Name: "Principal", Plural: "principals", TwoVersions: true},
 	{Resource: "azurerm_app_service_connection", Member: "servicelinker", Name: "AppServiceConnection", Plural: "appserviceconnections"},
 	{Resource: "azurerm_cosmosdb_account", Member: "cosmosdb", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_cosmosdb_sql_database", Member: "cosmosdb", Name: "SQLDatabase", Plural: "sqldatabases", TwoVersions: true},
 	{Resource: "azurerm_function_app_connection", Member: "servicelinker", Name: "FunctionAppConnection", Plural: "functionappconnections"},
+	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
 	{Resource: "azurerm_linux_function_app", Member: "web", Name: "LinuxFunctionApp", Plural: "linuxfunctionapps", TwoVersions: true},
 	{Resource: "azurerm_linux_web_app", Member: "web", Name: "LinuxWebApp", Plural: "linuxwebapps", TwoVersions: true},
 	{Resource: "azurerm_spring_cloud_connection", Member: "servicelinker", Name: "SpringCloudConnection", Plural: "springcloudconnections", TwoVersions: true},
 	{Resource: "azurerm_spring_cloud_java_deployment", Member: "appplatform", Name: "SpringCloudJavaDeployment", Plural: "springcloudjavadeployments", TwoVersions: true},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{
@@ -38,6 +42,10 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "app_service_id", Resource: "azurerm_linux_web_app", Reads: "id"},
 			{Path: "target_resource_id", Resource: "azurerm_cosmosdb_sql_database", Reads: "id"},
+			{Path: "authentication.client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "authentication.principal_id", Resource: "azuread_service_principal", Reads: "principal_id", Incidental: true},
+			{Path: "authentication.subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
+			{Path: "secret_store.key_vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_function_app_connection": {
@@ -45,6 +53,10 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{function_app_id*}/providers/Microsoft.ServiceLinker/linkers/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "target_resource_id", Resource: "azurerm_cosmosdb_account", Reads: "id"},
+			{Path: "authentication.client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "authentication.principal_id", Resource: "azuread_service_principal", Reads: "principal_id", Incidental: true},
+			{Path: "authentication.subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
+			{Path: "secret_store.key_vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_spring_cloud_connection": {
@@ -52,6 +64,10 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "spring_cloud_id", Resource: "azurerm_spring_cloud_java_deployment", Reads: "id"},
 			{Path: "target_resource_id", Resource: "azurerm_cosmosdb_sql_database", Reads: "id"},
+			{Path: "authentication.client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
+			{Path: "authentication.principal_id", Resource: "azuread_service_principal", Reads: "principal_id", Incidental: true},
+			{Path: "authentication.subscription_id", Resource: "azurerm_subscription", Reads: "subscription_id", Incidental: true},
+			{Path: "secret_store.key_vault_id", Resource: "azurerm_key_vault", Reads: "id", Incidental: true},
 		},
 	},
 }

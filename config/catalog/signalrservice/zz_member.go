@@ -49,6 +49,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "upstream_endpoint.user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_signalr_service", Child: "azurerm_signalr_service_network_acl", Under: "signalR"},

@@ -165,6 +165,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{managed_instance_id*}/databases/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "managed_instance_id", Resource: "azurerm_mssql_managed_instance", Reads: "id"},
+			{Path: "point_in_time_restore.source_database_id", Resource: "azurerm_mssql_managed_database", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_mssql_managed_instance": {
@@ -174,6 +175,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "azure_active_directory_administrator.object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_mssql_managed_instance", Child: "azurerm_mssql_managed_instance_active_directory_administrator", Under: "managedInstances", Path: "azure_active_directory_administrator"},
@@ -183,6 +185,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{managed_instance_id*}/administrators/ActiveDirectory"},
 		Refs: []declare.DerivedRef{
 			{Path: "managed_instance_id", Resource: "azurerm_mssql_managed_instance", Reads: "id"},
+			{Path: "object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_mssql_managed_instance", Child: "azurerm_mssql_managed_instance_active_directory_administrator", Under: "managedInstances", Path: "azure_active_directory_administrator"},

@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
@@ -59,6 +60,7 @@ var derived = map[string]declare.Derived{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "network_rules.virtual_network_subnet_ids", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "network_rules.private_link_access.endpoint_resource_id", Resource: "", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_storage_account", Child: "azurerm_storage_account_customer_managed_key", Under: "storageAccounts", Path: "customer_managed_key"},
@@ -73,6 +75,7 @@ var derived = map[string]declare.Derived{
 			{Path: "key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
 			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
 			{Path: "user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "federated_identity_client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_storage_account", Child: "azurerm_storage_account_customer_managed_key", Under: "storageAccounts", Path: "customer_managed_key"},
@@ -92,6 +95,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
 			{Path: "virtual_network_subnet_ids", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "private_link_access.endpoint_resource_id", Resource: "", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_storage_account", Child: "azurerm_storage_account_network_rules", Under: "storageAccounts", Path: "network_rules"},
@@ -150,12 +154,14 @@ var derived = map[string]declare.Derived{
 	"azurerm_storage_data_lake_gen2_filesystem": {
 		Refs: []declare.DerivedRef{
 			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "ace.id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_storage_data_lake_gen2_path": {
 		Refs: []declare.DerivedRef{
 			{Path: "filesystem_name", Resource: "azurerm_storage_data_lake_gen2_filesystem", Reads: "external-name"},
 			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "ace.id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_storage_encryption_scope": {

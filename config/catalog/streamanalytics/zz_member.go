@@ -91,6 +91,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "stream_analytics_cluster_id", Resource: "azurerm_stream_analytics_cluster", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_stream_analytics_job", Child: "azurerm_stream_analytics_job_storage_account", Under: "streamingJobs", Path: "job_storage_account"},

@@ -100,6 +100,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "synapse_spark_pool_id", Resource: "azurerm_synapse_spark_pool", Reads: "id"},
 			{Path: "synapse_workspace_id", Resource: "azurerm_synapse_workspace", Reads: "id"},
+			{Path: "principal_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_synapse_workspace", Child: "azurerm_synapse_role_assignment", Under: "workspaces"},
@@ -168,6 +169,7 @@ var derived = map[string]declare.Derived{
 			{Path: "purview_id", Resource: "azurerm_purview_account", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 			{Path: "storage_data_lake_gen2_filesystem_id", Resource: "azurerm_storage_data_lake_gen2_filesystem", Reads: "id"},
+			{Path: "customer_managed_key.user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_synapse_workspace", Child: "azurerm_synapse_role_assignment", Under: "workspaces"},
@@ -177,6 +179,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{synapse_workspace_id*}/administrators/activeDirectory"},
 		Refs: []declare.DerivedRef{
 			{Path: "synapse_workspace_id", Resource: "azurerm_synapse_workspace", Reads: "id"},
+			{Path: "object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_synapse_workspace_extended_auditing_policy": {
@@ -190,6 +193,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{synapse_workspace_id*}/keys/{customer_managed_key_name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "synapse_workspace_id", Resource: "azurerm_synapse_workspace", Reads: "id"},
+			{Path: "customer_managed_key_versionless_id", Resource: "azurerm_key_vault_key", Reads: "versionless_id", Incidental: true},
 		},
 	},
 	"azurerm_synapse_workspace_security_alert_policy": {
@@ -203,6 +207,7 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"{synapse_workspace_id*}/sqlAdministrators/activeDirectory"},
 		Refs: []declare.DerivedRef{
 			{Path: "synapse_workspace_id", Resource: "azurerm_synapse_workspace", Reads: "id"},
+			{Path: "object_id", Resource: "azurerm_user_assigned_identity", Reads: "principal_id", Incidental: true},
 		},
 	},
 	"azurerm_synapse_workspace_vulnerability_assessment": {

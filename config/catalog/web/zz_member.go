@@ -21,6 +21,7 @@ func Member() kind.Member {
 }
 
 var index = kind.Index{
+	{Resource: "azuread_application", Member: "azuread", Group: "applications.azuread.upbound.io", Name: "Application", Plural: "applications", TwoVersions: true},
 	{Resource: "azurerm_api_connection", Member: "web", Name: "APIConnection", Plural: "apiconnections"},
 	{Resource: "azurerm_api_management_api", Member: "apimanagement", Name: "API", Plural: "apis", TwoVersions: true},
 	{Resource: "azurerm_app_service_certificate", Member: "web", Name: "AppServiceCertificate", Plural: "appservicecertificates"},
@@ -79,6 +80,7 @@ var derived = map[string]declare.Derived{
 		Refs: []declare.DerivedRef{
 			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "app_service_plan_id", Resource: "azurerm_service_plan", Reads: "id", Incidental: true},
 		},
 	},
 	"azurerm_app_service_certificate_binding": {
@@ -188,6 +190,10 @@ var derived = map[string]declare.Derived{
 			{Path: "site_config.scm_ip_restriction.virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "storage_user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
 			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "auth_settings.active_directory.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings.microsoft.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.active_directory_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.microsoft_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_function_app_flex_consumption", Child: "azurerm_app_service_source_control", Under: "sites"},
@@ -220,6 +226,11 @@ var derived = map[string]declare.Derived{
 			{Path: "storage_account_name", Resource: "azurerm_storage_account", Reads: "external-name"},
 			{Path: "storage_key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
 			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "auth_settings.active_directory.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings.microsoft.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.active_directory_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.microsoft_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "site_config.container_registry_managed_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_linux_function_app", Child: "azurerm_app_service_source_control", Under: "sites"},
@@ -240,6 +251,11 @@ var derived = map[string]declare.Derived{
 			{Path: "storage_account_name", Resource: "azurerm_storage_account", Reads: "external-name"},
 			{Path: "storage_key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
 			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "auth_settings.active_directory.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings.microsoft.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.active_directory_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.microsoft_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "site_config.container_registry_managed_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_linux_function_app_slot", Child: "azurerm_app_service_slot_virtual_network_swift_connection", Under: "slots", Path: "virtual_network_subnet_id"},
@@ -258,6 +274,11 @@ var derived = map[string]declare.Derived{
 			{Path: "site_config.ip_restriction.virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "site_config.scm_ip_restriction.virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "auth_settings.active_directory.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings.microsoft.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.active_directory_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.microsoft_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "site_config.container_registry_managed_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_linux_web_app", Child: "azurerm_app_service_source_control", Under: "sites"},
@@ -274,6 +295,11 @@ var derived = map[string]declare.Derived{
 			{Path: "site_config.ip_restriction.virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "site_config.scm_ip_restriction.virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "auth_settings.active_directory.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings.microsoft.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.active_directory_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.microsoft_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "site_config.container_registry_managed_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_linux_web_app_slot", Child: "azurerm_app_service_slot_virtual_network_swift_connection", Under: "slots", Path: "virtual_network_subnet_id"},
@@ -358,6 +384,10 @@ var derived = map[string]declare.Derived{
 			{Path: "storage_account_name", Resource: "azurerm_storage_account", Reads: "external-name"},
 			{Path: "storage_key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
 			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "auth_settings.active_directory.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings.microsoft.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.active_directory_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.microsoft_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_windows_function_app", Child: "azurerm_app_service_source_control", Under: "sites"},
@@ -378,6 +408,10 @@ var derived = map[string]declare.Derived{
 			{Path: "storage_account_name", Resource: "azurerm_storage_account", Reads: "external-name"},
 			{Path: "storage_key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
 			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "auth_settings.active_directory.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings.microsoft.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.active_directory_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.microsoft_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_windows_function_app_slot", Child: "azurerm_app_service_slot_virtual_network_swift_connection", Under: "slots", Path: "virtual_network_subnet_id"},
@@ -396,6 +430,11 @@ var derived = map[string]declare.Derived{
 			{Path: "site_config.ip_restriction.virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "site_config.scm_ip_restriction.virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "auth_settings.active_directory.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings.microsoft.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.active_directory_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.microsoft_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "site_config.container_registry_managed_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_windows_web_app", Child: "azurerm_app_service_source_control", Under: "sites"},
@@ -414,6 +453,11 @@ var derived = map[string]declare.Derived{
 			{Path: "site_config.ip_restriction.virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "site_config.scm_ip_restriction.virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
 			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "auth_settings.active_directory.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings.microsoft.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.active_directory_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "auth_settings_v2.microsoft_v2.client_id", Resource: "azuread_application", Reads: "client_id", Incidental: true},
+			{Path: "site_config.container_registry_managed_identity_client_id", Resource: "azurerm_user_assigned_identity", Reads: "client_id", Incidental: true},
 		},
 		Pairs: []declare.Pair{
 			{Parent: "azurerm_windows_web_app_slot", Child: "azurerm_app_service_slot_virtual_network_swift_connection", Under: "slots", Path: "virtual_network_subnet_id"},

@@ -11,6 +11,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	shared "github.com/providerazure/provider-azure/apis/namespaced/advisor/v1beta1"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Suppression manages what azurerm calls azurerm_advisor_suppression. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/advisor_suppression.html.markdown
@@ -34,10 +35,20 @@ type (
 	SuppressionList           managed.List[Suppression]
 	SuppressionSpec           = cluster.Spec[SuppressionParameters, SuppressionInitParameters]
 	SuppressionStatus         = managed.Status[SuppressionObservation]
-	SuppressionParameters     = shared.SuppressionParameters
 	SuppressionInitParameters = shared.SuppressionInitParameters
 	SuppressionObservation    = shared.SuppressionObservation
 )
+
+type SuppressionParameters struct {
+	// Required. Can't change once the resource exists.
+	RecommendationID *string `json:"recommendationId,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names. Can't change once the resource exists.
+	ResourceID         *string              `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.Reference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.Selector  `json:"resourceIdSelector,omitzero"`
+	// Optional. Can't change once the resource exists.
+	TTL *string `json:"ttl,omitzero"`
+}
 
 func (o *Suppression) DeepCopy() *Suppression                { return managed.DeepCopy(o) }
 func (o *Suppression) DeepCopyInto(out *Suppression)         { *out = *o.DeepCopy() }

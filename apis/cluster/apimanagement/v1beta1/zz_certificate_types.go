@@ -46,8 +46,10 @@ type CertificateParameters struct {
 	APIManagementNameSelector *reference.Selector  `json:"apiManagementNameSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with keyVaultSecretId, keyVaultIdentityClientId.
 	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitzero"`
-	// Optional. Needs keyVaultSecretId.
-	KeyVaultIdentityClientID *string `json:"keyVaultIdentityClientId,omitzero"`
+	// Optional. Needs keyVaultSecretId. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	KeyVaultIdentityClientID         *string              `json:"keyVaultIdentityClientId,omitzero"`
+	KeyVaultIdentityClientIDRef      *reference.Reference `json:"keyVaultIdentityClientIdRef,omitzero"`
+	KeyVaultIdentityClientIDSelector *reference.Selector  `json:"keyVaultIdentityClientIdSelector,omitzero"`
 	// Optional. Conflicts with dataSecretRef, passwordSecretRef. A reference takes the secret id of a Certificate in provider-azure-keyvault.
 	KeyVaultSecretID         *string              `json:"keyVaultSecretId,omitzero"`
 	KeyVaultSecretIDRef      *reference.Reference `json:"keyVaultSecretIdRef,omitzero"`
@@ -61,12 +63,14 @@ type CertificateParameters struct {
 }
 
 type CertificateInitParameters struct {
-	DataSecretRef            *xpv2.SecretKeySelector `json:"dataSecretRef,omitzero"`
-	KeyVaultIdentityClientID *string                 `json:"keyVaultIdentityClientId,omitzero"`
-	KeyVaultSecretID         *string                 `json:"keyVaultSecretId,omitzero"`
-	KeyVaultSecretIDRef      *reference.Reference    `json:"keyVaultSecretIdRef,omitzero"`
-	KeyVaultSecretIDSelector *reference.Selector     `json:"keyVaultSecretIdSelector,omitzero"`
-	PasswordSecretRef        *xpv2.SecretKeySelector `json:"passwordSecretRef,omitzero"`
+	DataSecretRef                    *xpv2.SecretKeySelector `json:"dataSecretRef,omitzero"`
+	KeyVaultIdentityClientID         *string                 `json:"keyVaultIdentityClientId,omitzero"`
+	KeyVaultIdentityClientIDRef      *reference.Reference    `json:"keyVaultIdentityClientIdRef,omitzero"`
+	KeyVaultIdentityClientIDSelector *reference.Selector     `json:"keyVaultIdentityClientIdSelector,omitzero"`
+	KeyVaultSecretID                 *string                 `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef              *reference.Reference    `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector         *reference.Selector     `json:"keyVaultSecretIdSelector,omitzero"`
+	PasswordSecretRef                *xpv2.SecretKeySelector `json:"passwordSecretRef,omitzero"`
 }
 
 func (o *Certificate) DeepCopy() *Certificate                { return managed.DeepCopy(o) }

@@ -81,8 +81,10 @@ type CustomDomainParameters_DeveloperPortal struct {
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainParameters_Gateway struct {
@@ -102,8 +104,10 @@ type CustomDomainParameters_Gateway struct {
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainParameters_Management struct {
@@ -113,14 +117,18 @@ type CustomDomainParameters_Management struct {
 	CertificatePasswordSecretRef *xpv2.SecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use management.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainParameters_Portal struct {
@@ -130,14 +138,18 @@ type CustomDomainParameters_Portal struct {
 	CertificatePasswordSecretRef *xpv2.SecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use portal.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainParameters_Scm struct {
@@ -147,14 +159,18 @@ type CustomDomainParameters_Scm struct {
 	CertificatePasswordSecretRef *xpv2.SecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use scm.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainInitParameters struct {

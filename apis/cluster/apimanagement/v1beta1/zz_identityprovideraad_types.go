@@ -46,8 +46,10 @@ type IdentityProviderAADParameters struct {
 	APIManagementName         *string              `json:"apiManagementName,omitzero"`
 	APIManagementNameRef      *reference.Reference `json:"apiManagementNameRef,omitzero"`
 	APIManagementNameSelector *reference.Selector  `json:"apiManagementNameSelector,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional.
 	ClientLibrary *string `json:"clientLibrary,omitzero"`
 	// Required. Read from a Secret.
@@ -63,6 +65,8 @@ type IdentityProviderAADParameters struct {
 type IdentityProviderAADInitParameters struct {
 	AllowedTenants        []string                `json:"allowedTenants,omitzero"`
 	ClientID              *string                 `json:"clientId,omitzero"`
+	ClientIDRef           *reference.Reference    `json:"clientIdRef,omitzero"`
+	ClientIDSelector      *reference.Selector     `json:"clientIdSelector,omitzero"`
 	ClientLibrary         *string                 `json:"clientLibrary,omitzero"`
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	SigninTenant          *string                 `json:"signinTenant,omitzero"`

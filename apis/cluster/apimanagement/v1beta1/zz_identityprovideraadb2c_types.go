@@ -49,8 +49,10 @@ type IdentityProviderAADB2CParameters struct {
 	APIManagementNameSelector *reference.Selector  `json:"apiManagementNameSelector,omitzero"`
 	// Required.
 	Authority *string `json:"authority,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional.
 	ClientLibrary *string `json:"clientLibrary,omitzero"`
 	// Required. Read from a Secret.

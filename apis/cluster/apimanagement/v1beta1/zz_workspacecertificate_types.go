@@ -52,17 +52,21 @@ type WorkspaceCertificateParameters struct {
 	KeyVaultSecretIDSelector *reference.Selector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Optional. Read from a Secret. Needs certificateDataBase64SecretRef.
 	PasswordSecretRef *xpv2.SecretKeySelector `json:"passwordSecretRef,omitzero"`
-	// Optional. Needs keyVaultSecretId.
-	UserAssignedIdentityClientID *string `json:"userAssignedIdentityClientId,omitzero"`
+	// Optional. Needs keyVaultSecretId. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityClientID         *string              `json:"userAssignedIdentityClientId,omitzero"`
+	UserAssignedIdentityClientIDRef      *reference.Reference `json:"userAssignedIdentityClientIdRef,omitzero"`
+	UserAssignedIdentityClientIDSelector *reference.Selector  `json:"userAssignedIdentityClientIdSelector,omitzero"`
 }
 
 type WorkspaceCertificateInitParameters struct {
-	CertificateDataBase64SecretRef *xpv2.SecretKeySelector `json:"certificateDataBase64SecretRef,omitzero"`
-	KeyVaultSecretID               *string                 `json:"keyVaultSecretId,omitzero"`
-	KeyVaultSecretIDRef            *reference.Reference    `json:"keyVaultSecretIdRef,omitzero"`
-	KeyVaultSecretIDSelector       *reference.Selector     `json:"keyVaultSecretIdSelector,omitzero"`
-	PasswordSecretRef              *xpv2.SecretKeySelector `json:"passwordSecretRef,omitzero"`
-	UserAssignedIdentityClientID   *string                 `json:"userAssignedIdentityClientId,omitzero"`
+	CertificateDataBase64SecretRef       *xpv2.SecretKeySelector `json:"certificateDataBase64SecretRef,omitzero"`
+	KeyVaultSecretID                     *string                 `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef                  *reference.Reference    `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector             *reference.Selector     `json:"keyVaultSecretIdSelector,omitzero"`
+	PasswordSecretRef                    *xpv2.SecretKeySelector `json:"passwordSecretRef,omitzero"`
+	UserAssignedIdentityClientID         *string                 `json:"userAssignedIdentityClientId,omitzero"`
+	UserAssignedIdentityClientIDRef      *reference.Reference    `json:"userAssignedIdentityClientIdRef,omitzero"`
+	UserAssignedIdentityClientIDSelector *reference.Selector     `json:"userAssignedIdentityClientIdSelector,omitzero"`
 }
 
 func (o *WorkspaceCertificate) DeepCopy() *WorkspaceCertificate                { return managed.DeepCopy(o) }

@@ -59,8 +59,10 @@ type WorkspaceNamedValueParameters struct {
 }
 
 type WorkspaceNamedValueParameters_ValueFromKeyVault struct {
-	// Optional.
-	IdentityClientID *string `json:"identityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	IdentityClientID         *string              `json:"identityClientId,omitzero"`
+	IdentityClientIDRef      *reference.Reference `json:"identityClientIdRef,omitzero"`
+	IdentityClientIDSelector *reference.Selector  `json:"identityClientIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Secret in provider-azure-keyvault.
 	SecretID         *string              `json:"secretId,omitzero"`
 	SecretIDRef      *reference.Reference `json:"secretIdRef,omitzero"`

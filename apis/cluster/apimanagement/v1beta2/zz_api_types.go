@@ -42,7 +42,6 @@ type (
 	APIParameters_Oauth2Authorization               = shared.APIParameters_Oauth2Authorization
 	APIParameters_OpenIDAuthentication              = shared.APIParameters_OpenIDAuthentication
 	APIParameters_SubscriptionKeyParameterNames     = shared.APIParameters_SubscriptionKeyParameterNames
-	APIInitParameters                               = shared.APIInitParameters
 	APIInitParameters_Contact                       = shared.APIInitParameters_Contact
 	APIInitParameters_Import                        = shared.APIInitParameters_Import
 	APIInitParameters_Import_WsdlSelector           = shared.APIInitParameters_Import_WsdlSelector
@@ -95,8 +94,10 @@ type APIParameters struct {
 	RevisionDescription *string `json:"revisionDescription,omitzero"`
 	// Optional. If unset, Azure chooses.
 	ServiceURL *string `json:"serviceUrl,omitzero"`
-	// Optional.
-	SourceAPIID *string `json:"sourceApiId,omitzero"`
+	// Optional. A reference takes the ID of a API in provider-azure-apimanagement.
+	SourceAPIID         *string              `json:"sourceApiId,omitzero"`
+	SourceAPIIDRef      *reference.Reference `json:"sourceApiIdRef,omitzero"`
+	SourceAPIIDSelector *reference.Selector  `json:"sourceApiIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	SubscriptionKeyParameterNames *APIParameters_SubscriptionKeyParameterNames `json:"subscriptionKeyParameterNames,omitzero"`
 	// Optional. A new resource defaults to true.
@@ -107,8 +108,36 @@ type APIParameters struct {
 	Version *string `json:"version,omitzero"`
 	// Optional.
 	VersionDescription *string `json:"versionDescription,omitzero"`
-	// Optional. If unset, Azure chooses.
-	VersionSetID *string `json:"versionSetId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the ID of a APIVersionSet in provider-azure-apimanagement.
+	VersionSetID         *string              `json:"versionSetId,omitzero"`
+	VersionSetIDRef      *reference.Reference `json:"versionSetIdRef,omitzero"`
+	VersionSetIDSelector *reference.Selector  `json:"versionSetIdSelector,omitzero"`
+}
+
+type APIInitParameters struct {
+	APIType                       *string                                          `json:"apiType,omitzero"`
+	Contact                       *APIInitParameters_Contact                       `json:"contact,omitzero"`
+	Description                   *string                                          `json:"description,omitzero"`
+	DisplayName                   *string                                          `json:"displayName,omitzero"`
+	Import                        *APIInitParameters_Import                        `json:"import,omitzero"`
+	License                       *APIInitParameters_License                       `json:"license,omitzero"`
+	Oauth2Authorization           *APIInitParameters_Oauth2Authorization           `json:"oauth2Authorization,omitzero"`
+	OpenIDAuthentication          *APIInitParameters_OpenIDAuthentication          `json:"openidAuthentication,omitzero"`
+	Path                          *string                                          `json:"path,omitzero"`
+	Protocols                     []string                                         `json:"protocols,omitzero"`
+	RevisionDescription           *string                                          `json:"revisionDescription,omitzero"`
+	ServiceURL                    *string                                          `json:"serviceUrl,omitzero"`
+	SourceAPIID                   *string                                          `json:"sourceApiId,omitzero"`
+	SourceAPIIDRef                *reference.Reference                             `json:"sourceApiIdRef,omitzero"`
+	SourceAPIIDSelector           *reference.Selector                              `json:"sourceApiIdSelector,omitzero"`
+	SubscriptionKeyParameterNames *APIInitParameters_SubscriptionKeyParameterNames `json:"subscriptionKeyParameterNames,omitzero"`
+	SubscriptionRequired          *bool                                            `json:"subscriptionRequired,omitzero"`
+	TermsOfServiceURL             *string                                          `json:"termsOfServiceUrl,omitzero"`
+	Version                       *string                                          `json:"version,omitzero"`
+	VersionDescription            *string                                          `json:"versionDescription,omitzero"`
+	VersionSetID                  *string                                          `json:"versionSetId,omitzero"`
+	VersionSetIDRef               *reference.Reference                             `json:"versionSetIdRef,omitzero"`
+	VersionSetIDSelector          *reference.Selector                              `json:"versionSetIdSelector,omitzero"`
 }
 
 func (o *API) DeepCopy() *API                     { return managed.DeepCopy(o) }

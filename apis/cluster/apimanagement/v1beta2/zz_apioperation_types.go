@@ -35,42 +35,31 @@ type (
 	APIOperationList                                                         managed.List[APIOperation]
 	APIOperationSpec                                                         = cluster.Spec[APIOperationParameters, APIOperationInitParameters]
 	APIOperationStatus                                                       = managed.Status[APIOperationObservation]
-	APIOperationParameters_Request                                           = shared.APIOperationParameters_Request
-	APIOperationParameters_Request_Header                                    = shared.APIOperationParameters_Request_Header
 	APIOperationParameters_Request_Header_Example                            = shared.APIOperationParameters_Request_Header_Example
-	APIOperationParameters_Request_QueryParameter                            = shared.APIOperationParameters_Request_QueryParameter
 	APIOperationParameters_Request_QueryParameter_Example                    = shared.APIOperationParameters_Request_QueryParameter_Example
-	APIOperationParameters_Request_Representation                            = shared.APIOperationParameters_Request_Representation
 	APIOperationParameters_Request_Representation_Example                    = shared.APIOperationParameters_Request_Representation_Example
-	APIOperationParameters_Request_Representation_FormParameter              = shared.APIOperationParameters_Request_Representation_FormParameter
 	APIOperationParameters_Request_Representation_FormParameter_Example      = shared.APIOperationParameters_Request_Representation_FormParameter_Example
-	APIOperationParameters_Response                                          = shared.APIOperationParameters_Response
-	APIOperationParameters_Response_Header                                   = shared.APIOperationParameters_Response_Header
 	APIOperationParameters_Response_Header_Example                           = shared.APIOperationParameters_Response_Header_Example
-	APIOperationParameters_Response_Representation                           = shared.APIOperationParameters_Response_Representation
 	APIOperationParameters_Response_Representation_Example                   = shared.APIOperationParameters_Response_Representation_Example
-	APIOperationParameters_Response_Representation_FormParameter             = shared.APIOperationParameters_Response_Representation_FormParameter
 	APIOperationParameters_Response_Representation_FormParameter_Example     = shared.APIOperationParameters_Response_Representation_FormParameter_Example
-	APIOperationParameters_TemplateParameter                                 = shared.APIOperationParameters_TemplateParameter
 	APIOperationParameters_TemplateParameter_Example                         = shared.APIOperationParameters_TemplateParameter_Example
-	APIOperationInitParameters                                               = shared.APIOperationInitParameters
-	APIOperationInitParameters_Request                                       = shared.APIOperationInitParameters_Request
-	APIOperationInitParameters_Request_Header                                = shared.APIOperationInitParameters_Request_Header
+	APIOperationInitParameters_Request                                       = APIOperationParameters_Request
+	APIOperationInitParameters_Request_Header                                = APIOperationParameters_Request_Header
 	APIOperationInitParameters_Request_Header_Example                        = shared.APIOperationInitParameters_Request_Header_Example
-	APIOperationInitParameters_Request_QueryParameter                        = shared.APIOperationInitParameters_Request_QueryParameter
+	APIOperationInitParameters_Request_QueryParameter                        = APIOperationParameters_Request_QueryParameter
 	APIOperationInitParameters_Request_QueryParameter_Example                = shared.APIOperationInitParameters_Request_QueryParameter_Example
-	APIOperationInitParameters_Request_Representation                        = shared.APIOperationInitParameters_Request_Representation
+	APIOperationInitParameters_Request_Representation                        = APIOperationParameters_Request_Representation
 	APIOperationInitParameters_Request_Representation_Example                = shared.APIOperationInitParameters_Request_Representation_Example
-	APIOperationInitParameters_Request_Representation_FormParameter          = shared.APIOperationInitParameters_Request_Representation_FormParameter
+	APIOperationInitParameters_Request_Representation_FormParameter          = APIOperationParameters_Request_Representation_FormParameter
 	APIOperationInitParameters_Request_Representation_FormParameter_Example  = shared.APIOperationInitParameters_Request_Representation_FormParameter_Example
-	APIOperationInitParameters_Response                                      = shared.APIOperationInitParameters_Response
-	APIOperationInitParameters_Response_Header                               = shared.APIOperationInitParameters_Response_Header
+	APIOperationInitParameters_Response                                      = APIOperationParameters_Response
+	APIOperationInitParameters_Response_Header                               = APIOperationParameters_Response_Header
 	APIOperationInitParameters_Response_Header_Example                       = shared.APIOperationInitParameters_Response_Header_Example
-	APIOperationInitParameters_Response_Representation                       = shared.APIOperationInitParameters_Response_Representation
+	APIOperationInitParameters_Response_Representation                       = APIOperationParameters_Response_Representation
 	APIOperationInitParameters_Response_Representation_Example               = shared.APIOperationInitParameters_Response_Representation_Example
-	APIOperationInitParameters_Response_Representation_FormParameter         = shared.APIOperationInitParameters_Response_Representation_FormParameter
+	APIOperationInitParameters_Response_Representation_FormParameter         = APIOperationParameters_Response_Representation_FormParameter
 	APIOperationInitParameters_Response_Representation_FormParameter_Example = shared.APIOperationInitParameters_Response_Representation_FormParameter_Example
-	APIOperationInitParameters_TemplateParameter                             = shared.APIOperationInitParameters_TemplateParameter
+	APIOperationInitParameters_TemplateParameter                             = APIOperationParameters_TemplateParameter
 	APIOperationInitParameters_TemplateParameter_Example                     = shared.APIOperationInitParameters_TemplateParameter_Example
 	APIOperationObservation                                                  = shared.APIOperationObservation
 	APIOperationObservation_Request                                          = shared.APIOperationObservation_Request
@@ -120,6 +109,206 @@ type APIOperationParameters struct {
 	TemplateParameter []APIOperationParameters_TemplateParameter `json:"templateParameter,omitzero"`
 	// Required.
 	URLTemplate *string `json:"urlTemplate,omitzero"`
+}
+
+type APIOperationParameters_Request struct {
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	Header []APIOperationParameters_Request_Header `json:"header,omitzero"`
+	// Optional.
+	QueryParameter []APIOperationParameters_Request_QueryParameter `json:"queryParameter,omitzero"`
+	// Optional.
+	Representation []APIOperationParameters_Request_Representation `json:"representation,omitzero"`
+}
+
+type APIOperationParameters_Request_Header struct {
+	// Optional.
+	DefaultValue *string `json:"defaultValue,omitzero"`
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	Example []APIOperationParameters_Request_Header_Example `json:"example,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Required.
+	Required *bool `json:"required,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string              `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.Reference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.Selector  `json:"schemaIdSelector,omitzero"`
+	// Required.
+	Type *string `json:"type,omitzero"`
+	// Optional.
+	TypeName *string `json:"typeName,omitzero"`
+	// Optional.
+	Values []string `json:"values,omitzero"`
+}
+
+type APIOperationParameters_Request_QueryParameter struct {
+	// Optional.
+	DefaultValue *string `json:"defaultValue,omitzero"`
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	Example []APIOperationParameters_Request_QueryParameter_Example `json:"example,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Required.
+	Required *bool `json:"required,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string              `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.Reference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.Selector  `json:"schemaIdSelector,omitzero"`
+	// Required.
+	Type *string `json:"type,omitzero"`
+	// Optional.
+	TypeName *string `json:"typeName,omitzero"`
+	// Optional.
+	Values []string `json:"values,omitzero"`
+}
+
+type APIOperationParameters_Request_Representation struct {
+	// Required.
+	ContentType *string `json:"contentType,omitzero"`
+	// Optional.
+	Example []APIOperationParameters_Request_Representation_Example `json:"example,omitzero"`
+	// Optional.
+	FormParameter []APIOperationParameters_Request_Representation_FormParameter `json:"formParameter,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string              `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.Reference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.Selector  `json:"schemaIdSelector,omitzero"`
+	// Optional.
+	TypeName *string `json:"typeName,omitzero"`
+}
+
+type APIOperationParameters_Request_Representation_FormParameter struct {
+	// Optional.
+	DefaultValue *string `json:"defaultValue,omitzero"`
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	Example []APIOperationParameters_Request_Representation_FormParameter_Example `json:"example,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Required.
+	Required *bool `json:"required,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string              `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.Reference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.Selector  `json:"schemaIdSelector,omitzero"`
+	// Required.
+	Type *string `json:"type,omitzero"`
+	// Optional.
+	TypeName *string `json:"typeName,omitzero"`
+	// Optional.
+	Values []string `json:"values,omitzero"`
+}
+
+type APIOperationParameters_Response struct {
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	Header []APIOperationParameters_Response_Header `json:"header,omitzero"`
+	// Optional.
+	Representation []APIOperationParameters_Response_Representation `json:"representation,omitzero"`
+	// Required.
+	StatusCode *float64 `json:"statusCode,omitzero"`
+}
+
+type APIOperationParameters_Response_Header struct {
+	// Optional.
+	DefaultValue *string `json:"defaultValue,omitzero"`
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	Example []APIOperationParameters_Response_Header_Example `json:"example,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Required.
+	Required *bool `json:"required,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string              `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.Reference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.Selector  `json:"schemaIdSelector,omitzero"`
+	// Required.
+	Type *string `json:"type,omitzero"`
+	// Optional.
+	TypeName *string `json:"typeName,omitzero"`
+	// Optional.
+	Values []string `json:"values,omitzero"`
+}
+
+type APIOperationParameters_Response_Representation struct {
+	// Required.
+	ContentType *string `json:"contentType,omitzero"`
+	// Optional.
+	Example []APIOperationParameters_Response_Representation_Example `json:"example,omitzero"`
+	// Optional.
+	FormParameter []APIOperationParameters_Response_Representation_FormParameter `json:"formParameter,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string              `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.Reference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.Selector  `json:"schemaIdSelector,omitzero"`
+	// Optional.
+	TypeName *string `json:"typeName,omitzero"`
+}
+
+type APIOperationParameters_Response_Representation_FormParameter struct {
+	// Optional.
+	DefaultValue *string `json:"defaultValue,omitzero"`
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	Example []APIOperationParameters_Response_Representation_FormParameter_Example `json:"example,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Required.
+	Required *bool `json:"required,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string              `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.Reference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.Selector  `json:"schemaIdSelector,omitzero"`
+	// Required.
+	Type *string `json:"type,omitzero"`
+	// Optional.
+	TypeName *string `json:"typeName,omitzero"`
+	// Optional.
+	Values []string `json:"values,omitzero"`
+}
+
+type APIOperationParameters_TemplateParameter struct {
+	// Optional.
+	DefaultValue *string `json:"defaultValue,omitzero"`
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	Example []APIOperationParameters_TemplateParameter_Example `json:"example,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Required.
+	Required *bool `json:"required,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string              `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.Reference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.Selector  `json:"schemaIdSelector,omitzero"`
+	// Required.
+	Type *string `json:"type,omitzero"`
+	// Optional.
+	TypeName *string `json:"typeName,omitzero"`
+	// Optional.
+	Values []string `json:"values,omitzero"`
+}
+
+type APIOperationInitParameters struct {
+	Description       *string                                        `json:"description,omitzero"`
+	DisplayName       *string                                        `json:"displayName,omitzero"`
+	Method            *string                                        `json:"method,omitzero"`
+	Request           *APIOperationInitParameters_Request            `json:"request,omitzero"`
+	Response          []APIOperationInitParameters_Response          `json:"response,omitzero"`
+	TemplateParameter []APIOperationInitParameters_TemplateParameter `json:"templateParameter,omitzero"`
+	URLTemplate       *string                                        `json:"urlTemplate,omitzero"`
 }
 
 func (o *APIOperation) DeepCopy() *APIOperation                { return managed.DeepCopy(o) }

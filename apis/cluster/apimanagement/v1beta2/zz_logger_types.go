@@ -69,8 +69,10 @@ type LoggerParameters struct {
 type LoggerParameters_ApplicationInsights struct {
 	// Optional. Read from a Secret. Conflicts with applicationInsights.instrumentationKeySecretRef.
 	ConnectionStringSecretRef *xpv2.SecretKeySelector `json:"connectionStringSecretRef,omitzero"`
-	// Optional. Conflicts with applicationInsights.instrumentationKeySecretRef. Needs applicationInsights.connectionStringSecretRef.
-	IdentityClientID *string `json:"identityClientId,omitzero"`
+	// Optional. Conflicts with applicationInsights.instrumentationKeySecretRef. Needs applicationInsights.connectionStringSecretRef. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	IdentityClientID         *string              `json:"identityClientId,omitzero"`
+	IdentityClientIDRef      *reference.Reference `json:"identityClientIdRef,omitzero"`
+	IdentityClientIDSelector *reference.Selector  `json:"identityClientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with applicationInsights.connectionStringSecretRef.
 	InstrumentationKeySecretRef *xpv2.SecretKeySelector `json:"instrumentationKeySecretRef,omitzero"`
 }
@@ -82,8 +84,10 @@ type LoggerParameters_Eventhub struct {
 	EndpointURI *string `json:"endpointUri,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Optional. Conflicts with eventhub.connectionStringSecretRef.
-	UserAssignedIdentityClientID *string `json:"userAssignedIdentityClientId,omitzero"`
+	// Optional. Conflicts with eventhub.connectionStringSecretRef. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityClientID         *string              `json:"userAssignedIdentityClientId,omitzero"`
+	UserAssignedIdentityClientIDRef      *reference.Reference `json:"userAssignedIdentityClientIdRef,omitzero"`
+	UserAssignedIdentityClientIDSelector *reference.Selector  `json:"userAssignedIdentityClientIdSelector,omitzero"`
 }
 
 type LoggerInitParameters struct {

@@ -202,14 +202,18 @@ type ManagementParameters_HostnameConfiguration_DeveloperPortal struct {
 	CertificatePasswordSecretRef *xpv2.SecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use hostnameConfiguration.developerPortal.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type ManagementParameters_HostnameConfiguration_Management struct {
@@ -219,14 +223,18 @@ type ManagementParameters_HostnameConfiguration_Management struct {
 	CertificatePasswordSecretRef *xpv2.SecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use hostnameConfiguration.management.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type ManagementParameters_HostnameConfiguration_Portal struct {
@@ -236,14 +244,18 @@ type ManagementParameters_HostnameConfiguration_Portal struct {
 	CertificatePasswordSecretRef *xpv2.SecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use hostnameConfiguration.portal.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type ManagementParameters_HostnameConfiguration_Proxy struct {
@@ -255,14 +267,18 @@ type ManagementParameters_HostnameConfiguration_Proxy struct {
 	DefaultSSLBinding *bool `json:"defaultSslBinding,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use hostnameConfiguration.proxy.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type ManagementParameters_HostnameConfiguration_Scm struct {
@@ -272,14 +288,18 @@ type ManagementParameters_HostnameConfiguration_Scm struct {
 	CertificatePasswordSecretRef *xpv2.SecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use hostnameConfiguration.scm.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string              `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.Reference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.Selector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type ManagementParameters_Identity struct {

@@ -55,8 +55,10 @@ type SpringCloudConfigurationServiceParameters struct {
 }
 
 type SpringCloudConfigurationServiceParameters_Repository struct {
-	// Optional.
-	CACertificateID *string `json:"caCertificateId,omitzero"`
+	// Optional. A reference takes the ID of a SpringCloudCertificate in provider-azure-appplatform.
+	CACertificateID         *string              `json:"caCertificateId,omitzero"`
+	CACertificateIDRef      *reference.Reference `json:"caCertificateIdRef,omitzero"`
+	CACertificateIDSelector *reference.Selector  `json:"caCertificateIdSelector,omitzero"`
 	// Optional.
 	HostKey *string `json:"hostKey,omitzero"`
 	// Optional.

@@ -36,7 +36,6 @@ type (
 	SpringCloudBuildDeploymentSpec                 = cluster.Spec[SpringCloudBuildDeploymentParameters, SpringCloudBuildDeploymentInitParameters]
 	SpringCloudBuildDeploymentStatus               = managed.Status[SpringCloudBuildDeploymentObservation]
 	SpringCloudBuildDeploymentParameters_Quota     = shared.SpringCloudBuildDeploymentParameters_Quota
-	SpringCloudBuildDeploymentInitParameters       = shared.SpringCloudBuildDeploymentInitParameters
 	SpringCloudBuildDeploymentInitParameters_Quota = shared.SpringCloudBuildDeploymentInitParameters_Quota
 	SpringCloudBuildDeploymentObservation          = shared.SpringCloudBuildDeploymentObservation
 	SpringCloudBuildDeploymentObservation_Quota    = shared.SpringCloudBuildDeploymentObservation_Quota
@@ -45,8 +44,10 @@ type (
 type SpringCloudBuildDeploymentParameters struct {
 	// Optional. If unset, Azure chooses.
 	AddonJSON *string `json:"addonJson,omitzero"`
-	// Optional.
-	ApplicationPerformanceMonitoringIds []string `json:"applicationPerformanceMonitoringIds,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	ApplicationPerformanceMonitoringIds         []string              `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.Reference `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.Selector   `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
 	// Required.
 	BuildResultID *string `json:"buildResultId,omitzero"`
 	// Optional.
@@ -59,6 +60,17 @@ type SpringCloudBuildDeploymentParameters struct {
 	SpringCloudAppID         *string              `json:"springCloudAppId,omitzero"`
 	SpringCloudAppIDRef      *reference.Reference `json:"springCloudAppIdRef,omitzero"`
 	SpringCloudAppIDSelector *reference.Selector  `json:"springCloudAppIdSelector,omitzero"`
+}
+
+type SpringCloudBuildDeploymentInitParameters struct {
+	AddonJSON                                   *string                                         `json:"addonJson,omitzero"`
+	ApplicationPerformanceMonitoringIds         []string                                        `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.Reference                           `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.Selector                             `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
+	BuildResultID                               *string                                         `json:"buildResultId,omitzero"`
+	EnvironmentVariables                        map[string]string                               `json:"environmentVariables,omitzero"`
+	InstanceCount                               *float64                                        `json:"instanceCount,omitzero"`
+	Quota                                       *SpringCloudBuildDeploymentInitParameters_Quota `json:"quota,omitzero"`
 }
 
 func (o *SpringCloudBuildDeployment) DeepCopy() *SpringCloudBuildDeployment {

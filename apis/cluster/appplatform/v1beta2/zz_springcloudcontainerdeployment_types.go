@@ -36,7 +36,6 @@ type (
 	SpringCloudContainerDeploymentSpec                 = cluster.Spec[SpringCloudContainerDeploymentParameters, SpringCloudContainerDeploymentInitParameters]
 	SpringCloudContainerDeploymentStatus               = managed.Status[SpringCloudContainerDeploymentObservation]
 	SpringCloudContainerDeploymentParameters_Quota     = shared.SpringCloudContainerDeploymentParameters_Quota
-	SpringCloudContainerDeploymentInitParameters       = shared.SpringCloudContainerDeploymentInitParameters
 	SpringCloudContainerDeploymentInitParameters_Quota = shared.SpringCloudContainerDeploymentInitParameters_Quota
 	SpringCloudContainerDeploymentObservation          = shared.SpringCloudContainerDeploymentObservation
 	SpringCloudContainerDeploymentObservation_Quota    = shared.SpringCloudContainerDeploymentObservation_Quota
@@ -45,8 +44,10 @@ type (
 type SpringCloudContainerDeploymentParameters struct {
 	// Optional. If unset, Azure chooses.
 	AddonJSON *string `json:"addonJson,omitzero"`
-	// Optional.
-	ApplicationPerformanceMonitoringIds []string `json:"applicationPerformanceMonitoringIds,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	ApplicationPerformanceMonitoringIds         []string              `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.Reference `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.Selector   `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
 	// Optional.
 	Arguments []string `json:"arguments,omitzero"`
 	// Optional.
@@ -67,6 +68,21 @@ type SpringCloudContainerDeploymentParameters struct {
 	SpringCloudAppID         *string              `json:"springCloudAppId,omitzero"`
 	SpringCloudAppIDRef      *reference.Reference `json:"springCloudAppIdRef,omitzero"`
 	SpringCloudAppIDSelector *reference.Selector  `json:"springCloudAppIdSelector,omitzero"`
+}
+
+type SpringCloudContainerDeploymentInitParameters struct {
+	AddonJSON                                   *string                                             `json:"addonJson,omitzero"`
+	ApplicationPerformanceMonitoringIds         []string                                            `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.Reference                               `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.Selector                                 `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
+	Arguments                                   []string                                            `json:"arguments,omitzero"`
+	Commands                                    []string                                            `json:"commands,omitzero"`
+	EnvironmentVariables                        map[string]string                                   `json:"environmentVariables,omitzero"`
+	Image                                       *string                                             `json:"image,omitzero"`
+	InstanceCount                               *float64                                            `json:"instanceCount,omitzero"`
+	LanguageFramework                           *string                                             `json:"languageFramework,omitzero"`
+	Quota                                       *SpringCloudContainerDeploymentInitParameters_Quota `json:"quota,omitzero"`
+	Server                                      *string                                             `json:"server,omitzero"`
 }
 
 func (o *SpringCloudContainerDeployment) DeepCopy() *SpringCloudContainerDeployment {

@@ -69,8 +69,10 @@ type SpringCloudCustomizedAcceleratorParameters_GitRepository struct {
 	BasicAuth *SpringCloudCustomizedAcceleratorParameters_GitRepository_BasicAuth `json:"basicAuth,omitzero"`
 	// Optional. Set exactly one of gitRepository.branch, gitRepository.commit, gitRepository.gitTag.
 	Branch *string `json:"branch,omitzero"`
-	// Optional.
-	CACertificateID *string `json:"caCertificateId,omitzero"`
+	// Optional. A reference takes the ID of a SpringCloudCertificate in provider-azure-appplatform.
+	CACertificateID         *string              `json:"caCertificateId,omitzero"`
+	CACertificateIDRef      *reference.Reference `json:"caCertificateIdRef,omitzero"`
+	CACertificateIDSelector *reference.Selector  `json:"caCertificateIdSelector,omitzero"`
 	// Optional. Set exactly one of gitRepository.branch, gitRepository.commit, gitRepository.gitTag.
 	Commit *string `json:"commit,omitzero"`
 	// Optional. Set exactly one of gitRepository.branch, gitRepository.commit, gitRepository.gitTag.

@@ -61,8 +61,10 @@ type (
 type SpringCloudGatewayParameters struct {
 	// Optional.
 	APIMetadata *SpringCloudGatewayParameters_APIMetadata `json:"apiMetadata,omitzero"`
-	// Optional.
-	ApplicationPerformanceMonitoringIds []string `json:"applicationPerformanceMonitoringIds,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	ApplicationPerformanceMonitoringIds         []string              `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.Reference `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.Selector   `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
 	// Optional. One of "AppDynamics", "ApplicationInsights", "Dynatrace", "ElasticAPM", "NewRelic".
 	ApplicationPerformanceMonitoringTypes []string `json:"applicationPerformanceMonitoringTypes,omitzero"`
 	// Optional.
@@ -116,20 +118,22 @@ type SpringCloudGatewayParameters_Sso struct {
 }
 
 type SpringCloudGatewayInitParameters struct {
-	APIMetadata                            *SpringCloudGatewayInitParameters_APIMetadata                   `json:"apiMetadata,omitzero"`
-	ApplicationPerformanceMonitoringIds    []string                                                        `json:"applicationPerformanceMonitoringIds,omitzero"`
-	ApplicationPerformanceMonitoringTypes  []string                                                        `json:"applicationPerformanceMonitoringTypes,omitzero"`
-	ClientAuthorization                    *SpringCloudGatewayInitParameters_ClientAuthorization           `json:"clientAuthorization,omitzero"`
-	Cors                                   *SpringCloudGatewayInitParameters_Cors                          `json:"cors,omitzero"`
-	EnvironmentVariables                   map[string]string                                               `json:"environmentVariables,omitzero"`
-	HTTPSOnly                              *bool                                                           `json:"httpsOnly,omitzero"`
-	InstanceCount                          *float64                                                        `json:"instanceCount,omitzero"`
-	LocalResponseCachePerInstance          *SpringCloudGatewayInitParameters_LocalResponseCachePerInstance `json:"localResponseCachePerInstance,omitzero"`
-	LocalResponseCachePerRoute             *SpringCloudGatewayInitParameters_LocalResponseCachePerRoute    `json:"localResponseCachePerRoute,omitzero"`
-	PublicNetworkAccessEnabled             *bool                                                           `json:"publicNetworkAccessEnabled,omitzero"`
-	Quota                                  *SpringCloudGatewayInitParameters_Quota                         `json:"quota,omitzero"`
-	SensitiveEnvironmentVariablesSecretRef *xpv2.SecretReference                                           `json:"sensitiveEnvironmentVariablesSecretRef,omitzero"`
-	Sso                                    *SpringCloudGatewayInitParameters_Sso                           `json:"sso,omitzero"`
+	APIMetadata                                 *SpringCloudGatewayInitParameters_APIMetadata                   `json:"apiMetadata,omitzero"`
+	ApplicationPerformanceMonitoringIds         []string                                                        `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.Reference                                           `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.Selector                                             `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
+	ApplicationPerformanceMonitoringTypes       []string                                                        `json:"applicationPerformanceMonitoringTypes,omitzero"`
+	ClientAuthorization                         *SpringCloudGatewayInitParameters_ClientAuthorization           `json:"clientAuthorization,omitzero"`
+	Cors                                        *SpringCloudGatewayInitParameters_Cors                          `json:"cors,omitzero"`
+	EnvironmentVariables                        map[string]string                                               `json:"environmentVariables,omitzero"`
+	HTTPSOnly                                   *bool                                                           `json:"httpsOnly,omitzero"`
+	InstanceCount                               *float64                                                        `json:"instanceCount,omitzero"`
+	LocalResponseCachePerInstance               *SpringCloudGatewayInitParameters_LocalResponseCachePerInstance `json:"localResponseCachePerInstance,omitzero"`
+	LocalResponseCachePerRoute                  *SpringCloudGatewayInitParameters_LocalResponseCachePerRoute    `json:"localResponseCachePerRoute,omitzero"`
+	PublicNetworkAccessEnabled                  *bool                                                           `json:"publicNetworkAccessEnabled,omitzero"`
+	Quota                                       *SpringCloudGatewayInitParameters_Quota                         `json:"quota,omitzero"`
+	SensitiveEnvironmentVariablesSecretRef      *xpv2.SecretReference                                           `json:"sensitiveEnvironmentVariablesSecretRef,omitzero"`
+	Sso                                         *SpringCloudGatewayInitParameters_Sso                           `json:"sso,omitzero"`
 }
 
 func (o *SpringCloudGateway) DeepCopy() *SpringCloudGateway                { return managed.DeepCopy(o) }

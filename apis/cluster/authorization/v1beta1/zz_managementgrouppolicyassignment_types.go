@@ -74,8 +74,10 @@ type ManagementGroupPolicyAssignmentParameters struct {
 	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
 	NonComplianceMessage []ManagementGroupPolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
-	// Optional.
-	NotScopes []string `json:"notScopes,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	NotScopes         []string              `json:"notScopes,omitzero"`
+	NotScopesRefs     []reference.Reference `json:"notScopesRefs,omitzero"`
+	NotScopesSelector *reference.Selector   `json:"notScopesSelector,omitzero"`
 	// Optional.
 	Overrides []ManagementGroupPolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.
@@ -106,6 +108,8 @@ type ManagementGroupPolicyAssignmentInitParameters struct {
 	Metadata                   *string                                                              `json:"metadata,omitzero"`
 	NonComplianceMessage       []ManagementGroupPolicyAssignmentInitParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
 	NotScopes                  []string                                                             `json:"notScopes,omitzero"`
+	NotScopesRefs              []reference.Reference                                                `json:"notScopesRefs,omitzero"`
+	NotScopesSelector          *reference.Selector                                                  `json:"notScopesSelector,omitzero"`
 	Overrides                  []ManagementGroupPolicyAssignmentInitParameters_Overrides            `json:"overrides,omitzero"`
 	Parameters                 *string                                                              `json:"parameters,omitzero"`
 	PolicyDefinitionID         *string                                                              `json:"policyDefinitionId,omitzero"`

@@ -44,8 +44,10 @@ type MarketplaceRoleAssignmentParameters struct {
 	Condition *string `json:"condition,omitzero"`
 	// Optional. One of "1.0", "2.0". Needs condition. Can't change once the resource exists.
 	ConditionVersion *string `json:"conditionVersion,omitzero"`
-	// Optional. Can't change once the resource exists.
-	DelegatedManagedIdentityResourceID *string `json:"delegatedManagedIdentityResourceId,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names. Can't change once the resource exists.
+	DelegatedManagedIdentityResourceID         *string              `json:"delegatedManagedIdentityResourceId,omitzero"`
+	DelegatedManagedIdentityResourceIDRef      *reference.Reference `json:"delegatedManagedIdentityResourceIdRef,omitzero"`
+	DelegatedManagedIdentityResourceIDSelector *reference.Selector  `json:"delegatedManagedIdentityResourceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Description *string `json:"description,omitzero"`
 	// Optional. Can't change once the resource exists.
@@ -54,8 +56,10 @@ type MarketplaceRoleAssignmentParameters struct {
 	PrincipalID         *string              `json:"principalId,omitzero"`
 	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
 	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
-	// Optional. Conflicts with roleDefinitionName. Can't change once the resource exists.
-	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
+	// Optional. Conflicts with roleDefinitionName. A reference takes the role definition resource id of a RoleDefinition in provider-azure-authorization. Can't change once the resource exists.
+	RoleDefinitionID         *string              `json:"roleDefinitionId,omitzero"`
+	RoleDefinitionIDRef      *reference.Reference `json:"roleDefinitionIdRef,omitzero"`
+	RoleDefinitionIDSelector *reference.Selector  `json:"roleDefinitionIdSelector,omitzero"`
 	// Optional. Conflicts with roleDefinitionId. Can't change once the resource exists.
 	RoleDefinitionName *string `json:"roleDefinitionName,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.

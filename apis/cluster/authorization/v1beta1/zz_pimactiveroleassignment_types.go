@@ -51,10 +51,14 @@ type (
 type PimActiveRoleAssignmentParameters struct {
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	Justification *string `json:"justification,omitzero"`
-	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitzero"`
-	// Required. Can't change once the resource exists.
-	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
+	// Required. A reference takes the role definition resource id of a RoleDefinition in provider-azure-authorization. Can't change once the resource exists.
+	RoleDefinitionID         *string              `json:"roleDefinitionId,omitzero"`
+	RoleDefinitionIDRef      *reference.Reference `json:"roleDefinitionIdRef,omitzero"`
+	RoleDefinitionIDSelector *reference.Selector  `json:"roleDefinitionIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	Schedule *PimActiveRoleAssignmentParameters_Schedule `json:"schedule,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.

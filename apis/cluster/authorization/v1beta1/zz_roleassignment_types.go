@@ -44,8 +44,10 @@ type RoleAssignmentParameters struct {
 	Condition *string `json:"condition,omitzero"`
 	// Optional. One of "1.0", "2.0". If unset, Azure chooses.
 	ConditionVersion *string `json:"conditionVersion,omitzero"`
-	// Optional. Can't change once the resource exists.
-	DelegatedManagedIdentityResourceID *string `json:"delegatedManagedIdentityResourceId,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names. Can't change once the resource exists.
+	DelegatedManagedIdentityResourceID         *string              `json:"delegatedManagedIdentityResourceId,omitzero"`
+	DelegatedManagedIdentityResourceIDRef      *reference.Reference `json:"delegatedManagedIdentityResourceIdRef,omitzero"`
+	DelegatedManagedIdentityResourceIDSelector *reference.Selector  `json:"delegatedManagedIdentityResourceIdSelector,omitzero"`
 	// Optional.
 	Description *string `json:"description,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.

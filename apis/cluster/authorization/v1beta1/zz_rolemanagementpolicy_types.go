@@ -35,9 +35,6 @@ type (
 	RoleManagementPolicyList                                                                       managed.List[RoleManagementPolicy]
 	RoleManagementPolicySpec                                                                       = cluster.Spec[RoleManagementPolicyParameters, RoleManagementPolicyInitParameters]
 	RoleManagementPolicyStatus                                                                     = managed.Status[RoleManagementPolicyObservation]
-	RoleManagementPolicyParameters_ActivationRules                                                 = shared.RoleManagementPolicyParameters_ActivationRules
-	RoleManagementPolicyParameters_ActivationRules_ApprovalStage                                   = shared.RoleManagementPolicyParameters_ActivationRules_ApprovalStage
-	RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover                   = shared.RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover
 	RoleManagementPolicyParameters_ActiveAssignmentRules                                           = shared.RoleManagementPolicyParameters_ActiveAssignmentRules
 	RoleManagementPolicyParameters_EligibleAssignmentRules                                         = shared.RoleManagementPolicyParameters_EligibleAssignmentRules
 	RoleManagementPolicyParameters_NotificationRules                                               = shared.RoleManagementPolicyParameters_NotificationRules
@@ -54,9 +51,9 @@ type (
 	RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_ApproverNotifications     = shared.RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_ApproverNotifications
 	RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AssigneeNotifications     = shared.RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AssigneeNotifications
 	RoleManagementPolicyInitParameters                                                             = RoleManagementPolicyParameters
-	RoleManagementPolicyInitParameters_ActivationRules                                             = shared.RoleManagementPolicyInitParameters_ActivationRules
-	RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage                               = shared.RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage
-	RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage_PrimaryApprover               = shared.RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage_PrimaryApprover
+	RoleManagementPolicyInitParameters_ActivationRules                                             = RoleManagementPolicyParameters_ActivationRules
+	RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage                               = RoleManagementPolicyParameters_ActivationRules_ApprovalStage
+	RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage_PrimaryApprover               = RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover
 	RoleManagementPolicyInitParameters_ActiveAssignmentRules                                       = shared.RoleManagementPolicyInitParameters_ActiveAssignmentRules
 	RoleManagementPolicyInitParameters_EligibleAssignmentRules                                     = shared.RoleManagementPolicyInitParameters_EligibleAssignmentRules
 	RoleManagementPolicyInitParameters_NotificationRules                                           = shared.RoleManagementPolicyInitParameters_NotificationRules
@@ -110,6 +107,37 @@ type RoleManagementPolicyParameters struct {
 	Scope         *string              `json:"scope,omitzero"`
 	ScopeRef      *reference.Reference `json:"scopeRef,omitzero"`
 	ScopeSelector *reference.Selector  `json:"scopeSelector,omitzero"`
+}
+
+type RoleManagementPolicyParameters_ActivationRules struct {
+	// Optional. If unset, Azure chooses.
+	ApprovalStage *RoleManagementPolicyParameters_ActivationRules_ApprovalStage `json:"approvalStage,omitzero"`
+	// Optional. If unset, Azure chooses.
+	MaximumDuration *string `json:"maximumDuration,omitzero"`
+	// Optional. If unset, Azure chooses.
+	RequireApproval *bool `json:"requireApproval,omitzero"`
+	// Optional. If unset, Azure chooses.
+	RequireJustification *bool `json:"requireJustification,omitzero"`
+	// Optional. If unset, Azure chooses. Conflicts with activationRules.requiredConditionalAccessAuthenticationContext.
+	RequireMultifactorAuthentication *bool `json:"requireMultifactorAuthentication,omitzero"`
+	// Optional. If unset, Azure chooses.
+	RequireTicketInfo *bool `json:"requireTicketInfo,omitzero"`
+	// Optional. If unset, Azure chooses. Conflicts with activationRules.requireMultifactorAuthentication.
+	RequiredConditionalAccessAuthenticationContext *string `json:"requiredConditionalAccessAuthenticationContext,omitzero"`
+}
+
+type RoleManagementPolicyParameters_ActivationRules_ApprovalStage struct {
+	// Required.
+	PrimaryApprover []RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover `json:"primaryApprover,omitzero"`
+}
+
+type RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover struct {
+	// Required. A reference takes the principal id of a User in provider-azuread.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	// Required. One of "Group", "User".
+	Type *string `json:"type,omitzero"`
 }
 
 func (o *RoleManagementPolicy) DeepCopy() *RoleManagementPolicy                { return managed.DeepCopy(o) }

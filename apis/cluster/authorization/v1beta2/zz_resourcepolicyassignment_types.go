@@ -73,8 +73,10 @@ type ResourcePolicyAssignmentParameters struct {
 	Name *string `json:"name,omitzero"`
 	// Optional.
 	NonComplianceMessage []ResourcePolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
-	// Optional.
-	NotScopes []string `json:"notScopes,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	NotScopes         []string              `json:"notScopes,omitzero"`
+	NotScopesRefs     []reference.Reference `json:"notScopesRefs,omitzero"`
+	NotScopesSelector *reference.Selector   `json:"notScopesSelector,omitzero"`
 	// Optional.
 	Overrides []ResourcePolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.

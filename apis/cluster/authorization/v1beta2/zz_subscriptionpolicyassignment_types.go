@@ -71,8 +71,10 @@ type SubscriptionPolicyAssignmentParameters struct {
 	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
 	NonComplianceMessage []SubscriptionPolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
-	// Optional.
-	NotScopes []string `json:"notScopes,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	NotScopes         []string              `json:"notScopes,omitzero"`
+	NotScopesRefs     []reference.Reference `json:"notScopesRefs,omitzero"`
+	NotScopesSelector *reference.Selector   `json:"notScopesSelector,omitzero"`
 	// Optional.
 	Overrides []SubscriptionPolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.

@@ -53,8 +53,10 @@ type ConnectionCertificateParameters struct {
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Required. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type ConnectionCertificateInitParameters struct {
@@ -63,6 +65,8 @@ type ConnectionCertificateInitParameters struct {
 	AutomationCertificateNameSelector *reference.Selector  `json:"automationCertificateNameSelector,omitzero"`
 	Description                       *string              `json:"description,omitzero"`
 	SubscriptionID                    *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef                 *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector            *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 func (o *ConnectionCertificate) DeepCopy() *ConnectionCertificate         { return managed.DeepCopy(o) }

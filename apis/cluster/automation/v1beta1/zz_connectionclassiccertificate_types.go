@@ -32,11 +32,10 @@ const (
 var ConnectionClassicCertificate_GroupVersionKind = CRDGroupVersion.WithKind(ConnectionClassicCertificate_Kind)
 
 type (
-	ConnectionClassicCertificateList           managed.List[ConnectionClassicCertificate]
-	ConnectionClassicCertificateSpec           = cluster.Spec[ConnectionClassicCertificateParameters, ConnectionClassicCertificateInitParameters]
-	ConnectionClassicCertificateStatus         = managed.Status[ConnectionClassicCertificateObservation]
-	ConnectionClassicCertificateInitParameters = shared.ConnectionClassicCertificateInitParameters
-	ConnectionClassicCertificateObservation    = shared.ConnectionClassicCertificateObservation
+	ConnectionClassicCertificateList        managed.List[ConnectionClassicCertificate]
+	ConnectionClassicCertificateSpec        = cluster.Spec[ConnectionClassicCertificateParameters, ConnectionClassicCertificateInitParameters]
+	ConnectionClassicCertificateStatus      = managed.Status[ConnectionClassicCertificateObservation]
+	ConnectionClassicCertificateObservation = shared.ConnectionClassicCertificateObservation
 )
 
 type ConnectionClassicCertificateParameters struct {
@@ -52,10 +51,21 @@ type ConnectionClassicCertificateParameters struct {
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Required. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 	// Required.
 	SubscriptionName *string `json:"subscriptionName,omitzero"`
+}
+
+type ConnectionClassicCertificateInitParameters struct {
+	CertificateAssetName   *string              `json:"certificateAssetName,omitzero"`
+	Description            *string              `json:"description,omitzero"`
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
+	SubscriptionName       *string              `json:"subscriptionName,omitzero"`
 }
 
 func (o *ConnectionClassicCertificate) DeepCopy() *ConnectionClassicCertificate {

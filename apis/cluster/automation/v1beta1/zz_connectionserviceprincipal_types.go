@@ -32,16 +32,17 @@ const (
 var ConnectionServicePrincipal_GroupVersionKind = CRDGroupVersion.WithKind(ConnectionServicePrincipal_Kind)
 
 type (
-	ConnectionServicePrincipalList           managed.List[ConnectionServicePrincipal]
-	ConnectionServicePrincipalSpec           = cluster.Spec[ConnectionServicePrincipalParameters, ConnectionServicePrincipalInitParameters]
-	ConnectionServicePrincipalStatus         = managed.Status[ConnectionServicePrincipalObservation]
-	ConnectionServicePrincipalInitParameters = shared.ConnectionServicePrincipalInitParameters
-	ConnectionServicePrincipalObservation    = shared.ConnectionServicePrincipalObservation
+	ConnectionServicePrincipalList        managed.List[ConnectionServicePrincipal]
+	ConnectionServicePrincipalSpec        = cluster.Spec[ConnectionServicePrincipalParameters, ConnectionServicePrincipalInitParameters]
+	ConnectionServicePrincipalStatus      = managed.Status[ConnectionServicePrincipalObservation]
+	ConnectionServicePrincipalObservation = shared.ConnectionServicePrincipalObservation
 )
 
 type ConnectionServicePrincipalParameters struct {
-	// Required.
-	ApplicationID *string `json:"applicationId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ApplicationID         *string              `json:"applicationId,omitzero"`
+	ApplicationIDRef      *reference.Reference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector *reference.Selector  `json:"applicationIdSelector,omitzero"`
 	// Required. A reference takes the external name of a Account in provider-azure-automation. Can't change once the resource exists.
 	AutomationAccountName         *string              `json:"automationAccountName,omitzero"`
 	AutomationAccountNameRef      *reference.Reference `json:"automationAccountNameRef,omitzero"`
@@ -54,10 +55,24 @@ type ConnectionServicePrincipalParameters struct {
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
-	// Required.
+	// Required. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type ConnectionServicePrincipalInitParameters struct {
+	ApplicationID          *string              `json:"applicationId,omitzero"`
+	ApplicationIDRef       *reference.Reference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector  *reference.Selector  `json:"applicationIdSelector,omitzero"`
+	CertificateThumbprint  *string              `json:"certificateThumbprint,omitzero"`
+	Description            *string              `json:"description,omitzero"`
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
+	TenantID               *string              `json:"tenantId,omitzero"`
 }
 
 func (o *ConnectionServicePrincipal) DeepCopy() *ConnectionServicePrincipal {

@@ -46,8 +46,10 @@ type ClusterParameters struct {
 	AutomanageConfigurationID         *string              `json:"automanageConfigurationId,omitzero"`
 	AutomanageConfigurationIDRef      *reference.Reference `json:"automanageConfigurationIdRef,omitzero"`
 	AutomanageConfigurationIDSelector *reference.Selector  `json:"automanageConfigurationIdSelector,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ClientID *string `json:"clientId,omitzero"`
+	// Optional. A reference takes the client id of a Application in provider-azuread. Can't change once the resource exists.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional.
 	Identity *ClusterParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
@@ -67,6 +69,8 @@ type ClusterInitParameters struct {
 	AutomanageConfigurationIDRef      *reference.Reference            `json:"automanageConfigurationIdRef,omitzero"`
 	AutomanageConfigurationIDSelector *reference.Selector             `json:"automanageConfigurationIdSelector,omitzero"`
 	ClientID                          *string                         `json:"clientId,omitzero"`
+	ClientIDRef                       *reference.Reference            `json:"clientIdRef,omitzero"`
+	ClientIDSelector                  *reference.Selector             `json:"clientIdSelector,omitzero"`
 	Identity                          *ClusterInitParameters_Identity `json:"identity,omitzero"`
 	Location                          *string                         `json:"location,omitzero"`
 	Tags                              map[string]string               `json:"tags,omitzero"`

@@ -35,7 +35,6 @@ type (
 	AccountList                                                      managed.List[Account]
 	AccountSpec                                                      = cluster.Spec[AccountParameters, AccountInitParameters]
 	AccountStatus                                                    = managed.Status[AccountObservation]
-	AccountParameters_KeyVaultReference                              = shared.AccountParameters_KeyVaultReference
 	AccountParameters_NetworkProfile                                 = shared.AccountParameters_NetworkProfile
 	AccountParameters_NetworkProfile_AccountAccess                   = shared.AccountParameters_NetworkProfile_AccountAccess
 	AccountParameters_NetworkProfile_AccountAccess_IPRule            = shared.AccountParameters_NetworkProfile_AccountAccess_IPRule
@@ -43,7 +42,7 @@ type (
 	AccountParameters_NetworkProfile_NodeManagementAccess_IPRule     = shared.AccountParameters_NetworkProfile_NodeManagementAccess_IPRule
 	AccountInitParameters_Encryption                                 = AccountParameters_Encryption
 	AccountInitParameters_Identity                                   = AccountParameters_Identity
-	AccountInitParameters_KeyVaultReference                          = shared.AccountInitParameters_KeyVaultReference
+	AccountInitParameters_KeyVaultReference                          = AccountParameters_KeyVaultReference
 	AccountInitParameters_NetworkProfile                             = shared.AccountInitParameters_NetworkProfile
 	AccountInitParameters_NetworkProfile_AccountAccess               = shared.AccountInitParameters_NetworkProfile_AccountAccess
 	AccountInitParameters_NetworkProfile_AccountAccess_IPRule        = shared.AccountInitParameters_NetworkProfile_AccountAccess_IPRule
@@ -109,6 +108,15 @@ type AccountParameters_Identity struct {
 	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
 	Type *string `json:"type,omitzero"`
+}
+
+type AccountParameters_KeyVaultReference struct {
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
+	// Required.
+	URL *string `json:"url,omitzero"`
 }
 
 type AccountInitParameters struct {

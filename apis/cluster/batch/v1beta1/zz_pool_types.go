@@ -41,14 +41,12 @@ type (
 	PoolParameters_DiskEncryption                                                           = shared.PoolParameters_DiskEncryption
 	PoolParameters_FixedScale                                                               = shared.PoolParameters_FixedScale
 	PoolParameters_Mount_NFSMount                                                           = shared.PoolParameters_Mount_NFSMount
-	PoolParameters_NetworkConfiguration                                                     = shared.PoolParameters_NetworkConfiguration
 	PoolParameters_NetworkConfiguration_EndpointConfiguration                               = shared.PoolParameters_NetworkConfiguration_EndpointConfiguration
 	PoolParameters_NetworkConfiguration_EndpointConfiguration_NetworkSecurityGroupRules     = shared.PoolParameters_NetworkConfiguration_EndpointConfiguration_NetworkSecurityGroupRules
 	PoolParameters_NodePlacement                                                            = shared.PoolParameters_NodePlacement
 	PoolParameters_SecurityProfile                                                          = shared.PoolParameters_SecurityProfile
 	PoolParameters_StartTask_UserIdentity                                                   = shared.PoolParameters_StartTask_UserIdentity
 	PoolParameters_StartTask_UserIdentity_AutoUser                                          = shared.PoolParameters_StartTask_UserIdentity_AutoUser
-	PoolParameters_StorageImageReference                                                    = shared.PoolParameters_StorageImageReference
 	PoolParameters_TaskSchedulingPolicy                                                     = shared.PoolParameters_TaskSchedulingPolicy
 	PoolParameters_UserAccounts_WindowsUserConfiguration                                    = shared.PoolParameters_UserAccounts_WindowsUserConfiguration
 	PoolParameters_Windows                                                                  = shared.PoolParameters_Windows
@@ -65,7 +63,7 @@ type (
 	PoolInitParameters_Mount_AzureFileShare                                                 = PoolParameters_Mount_AzureFileShare
 	PoolInitParameters_Mount_CifsMount                                                      = PoolParameters_Mount_CifsMount
 	PoolInitParameters_Mount_NFSMount                                                       = shared.PoolInitParameters_Mount_NFSMount
-	PoolInitParameters_NetworkConfiguration                                                 = shared.PoolInitParameters_NetworkConfiguration
+	PoolInitParameters_NetworkConfiguration                                                 = PoolParameters_NetworkConfiguration
 	PoolInitParameters_NetworkConfiguration_EndpointConfiguration                           = shared.PoolInitParameters_NetworkConfiguration_EndpointConfiguration
 	PoolInitParameters_NetworkConfiguration_EndpointConfiguration_NetworkSecurityGroupRules = shared.PoolInitParameters_NetworkConfiguration_EndpointConfiguration_NetworkSecurityGroupRules
 	PoolInitParameters_NodePlacement                                                        = shared.PoolInitParameters_NodePlacement
@@ -76,7 +74,7 @@ type (
 	PoolInitParameters_StartTask_ResourceFile                                               = PoolParameters_StartTask_ResourceFile
 	PoolInitParameters_StartTask_UserIdentity                                               = shared.PoolInitParameters_StartTask_UserIdentity
 	PoolInitParameters_StartTask_UserIdentity_AutoUser                                      = shared.PoolInitParameters_StartTask_UserIdentity_AutoUser
-	PoolInitParameters_StorageImageReference                                                = shared.PoolInitParameters_StorageImageReference
+	PoolInitParameters_StorageImageReference                                                = PoolParameters_StorageImageReference
 	PoolInitParameters_TaskSchedulingPolicy                                                 = shared.PoolInitParameters_TaskSchedulingPolicy
 	PoolInitParameters_UserAccounts                                                         = PoolParameters_UserAccounts
 	PoolInitParameters_UserAccounts_LinuxUserConfiguration                                  = PoolParameters_UserAccounts_LinuxUserConfiguration
@@ -286,6 +284,23 @@ type PoolParameters_Mount_CifsMount struct {
 	UserName *string `json:"userName,omitzero"`
 }
 
+type PoolParameters_NetworkConfiguration struct {
+	// Optional. A new resource defaults to false. Can't change once the resource exists.
+	AcceleratedNetworkingEnabled *bool `json:"acceleratedNetworkingEnabled,omitzero"`
+	// Optional. One of "job", "none". A new resource defaults to "none". Can't change once the resource exists.
+	DynamicVnetAssignmentScope *string `json:"dynamicVnetAssignmentScope,omitzero"`
+	// Optional. Can't change once the resource exists.
+	EndpointConfiguration []PoolParameters_NetworkConfiguration_EndpointConfiguration `json:"endpointConfiguration,omitzero"`
+	// Optional. One of "BatchManaged", "NoPublicIPAddresses", "UserManaged".
+	PublicAddressProvisioningType *string `json:"publicAddressProvisioningType,omitzero"`
+	// Optional. Can't change once the resource exists.
+	PublicIps []string `json:"publicIps,omitzero"`
+	// Optional. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
+}
+
 type PoolParameters_StartTask struct {
 	// Required.
 	CommandLine *string `json:"commandLine,omitzero"`
@@ -344,8 +359,25 @@ type PoolParameters_StartTask_ResourceFile struct {
 	StorageContainerURL *string `json:"storageContainerUrl,omitzero"`
 	// Reads storageContainerUrl from a Secret. Set only one of the two.
 	StorageContainerURLSecretRef *xpv2.SecretKeySelector `json:"storageContainerUrlSecretRef,omitzero"`
-	// Optional.
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitzero"`
+	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitzero"`
+}
+
+type PoolParameters_StorageImageReference struct {
+	// Optional. A reference takes the ID of a Image in provider-azure-compute. Can't change once the resource exists.
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
+	// Optional. Can't change once the resource exists.
+	Offer *string `json:"offer,omitzero"`
+	// Optional. Can't change once the resource exists.
+	Publisher *string `json:"publisher,omitzero"`
+	// Optional. Can't change once the resource exists.
+	Sku *string `json:"sku,omitzero"`
+	// Optional. Can't change once the resource exists.
+	Version *string `json:"version,omitzero"`
 }
 
 type PoolParameters_UserAccounts struct {

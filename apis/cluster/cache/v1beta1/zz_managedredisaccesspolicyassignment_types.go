@@ -44,8 +44,10 @@ type ManagedRedisAccessPolicyAssignmentParameters struct {
 	ManagedRedisID         *string              `json:"managedRedisId,omitzero"`
 	ManagedRedisIDRef      *reference.Reference `json:"managedRedisIdRef,omitzero"`
 	ManagedRedisIDSelector *reference.Selector  `json:"managedRedisIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
 }
 
 func (o *ManagedRedisAccessPolicyAssignment) DeepCopy() *ManagedRedisAccessPolicyAssignment {

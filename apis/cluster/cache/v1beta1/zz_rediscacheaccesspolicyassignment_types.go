@@ -32,24 +32,33 @@ const (
 var RedisCacheAccessPolicyAssignment_GroupVersionKind = CRDGroupVersion.WithKind(RedisCacheAccessPolicyAssignment_Kind)
 
 type (
-	RedisCacheAccessPolicyAssignmentList           managed.List[RedisCacheAccessPolicyAssignment]
-	RedisCacheAccessPolicyAssignmentSpec           = cluster.Spec[RedisCacheAccessPolicyAssignmentParameters, RedisCacheAccessPolicyAssignmentInitParameters]
-	RedisCacheAccessPolicyAssignmentStatus         = managed.Status[RedisCacheAccessPolicyAssignmentObservation]
-	RedisCacheAccessPolicyAssignmentInitParameters = shared.RedisCacheAccessPolicyAssignmentInitParameters
-	RedisCacheAccessPolicyAssignmentObservation    = shared.RedisCacheAccessPolicyAssignmentObservation
+	RedisCacheAccessPolicyAssignmentList        managed.List[RedisCacheAccessPolicyAssignment]
+	RedisCacheAccessPolicyAssignmentSpec        = cluster.Spec[RedisCacheAccessPolicyAssignmentParameters, RedisCacheAccessPolicyAssignmentInitParameters]
+	RedisCacheAccessPolicyAssignmentStatus      = managed.Status[RedisCacheAccessPolicyAssignmentObservation]
+	RedisCacheAccessPolicyAssignmentObservation = shared.RedisCacheAccessPolicyAssignmentObservation
 )
 
 type RedisCacheAccessPolicyAssignmentParameters struct {
 	// Required. Can't change once the resource exists.
 	AccessPolicyName *string `json:"accessPolicyName,omitzero"`
-	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	ObjectIDAlias *string `json:"objectIdAlias,omitzero"`
 	// Required. A reference takes the ID of a RedisCache in provider-azure-cache. Can't change once the resource exists.
 	RedisCacheID         *string              `json:"redisCacheId,omitzero"`
 	RedisCacheIDRef      *reference.Reference `json:"redisCacheIdRef,omitzero"`
 	RedisCacheIDSelector *reference.Selector  `json:"redisCacheIdSelector,omitzero"`
+}
+
+type RedisCacheAccessPolicyAssignmentInitParameters struct {
+	AccessPolicyName *string              `json:"accessPolicyName,omitzero"`
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	ObjectIDAlias    *string              `json:"objectIdAlias,omitzero"`
 }
 
 func (o *RedisCacheAccessPolicyAssignment) DeepCopy() *RedisCacheAccessPolicyAssignment {

@@ -137,8 +137,10 @@ type RedisCacheParameters_RedisConfiguration struct {
 	RdbBackupMaxSnapshotCount *float64 `json:"rdbBackupMaxSnapshotCount,omitzero"`
 	// Optional. Read from a Secret.
 	RdbStorageConnectionStringSecretRef *xpv2.SecretKeySelector `json:"rdbStorageConnectionStringSecretRef,omitzero"`
-	// Optional.
-	StorageAccountSubscriptionID *string `json:"storageAccountSubscriptionId,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	StorageAccountSubscriptionID         *string              `json:"storageAccountSubscriptionId,omitzero"`
+	StorageAccountSubscriptionIDRef      *reference.Reference `json:"storageAccountSubscriptionIdRef,omitzero"`
+	StorageAccountSubscriptionIDSelector *reference.Selector  `json:"storageAccountSubscriptionIdSelector,omitzero"`
 }
 
 type RedisCacheInitParameters struct {

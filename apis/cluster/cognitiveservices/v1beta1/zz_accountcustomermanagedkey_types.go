@@ -44,8 +44,10 @@ type AccountCustomerManagedKeyParameters struct {
 	CognitiveAccountID         *string              `json:"cognitiveAccountId,omitzero"`
 	CognitiveAccountIDRef      *reference.Reference `json:"cognitiveAccountIdRef,omitzero"`
 	CognitiveAccountIDSelector *reference.Selector  `json:"cognitiveAccountIdSelector,omitzero"`
-	// Optional.
-	IdentityClientID *string `json:"identityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	IdentityClientID         *string              `json:"identityClientId,omitzero"`
+	IdentityClientIDRef      *reference.Reference `json:"identityClientIdRef,omitzero"`
+	IdentityClientIDSelector *reference.Selector  `json:"identityClientIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
 	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
 	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`

@@ -32,11 +32,10 @@ const (
 var AvailabilitySet_GroupVersionKind = CRDGroupVersion.WithKind(AvailabilitySet_Kind)
 
 type (
-	AvailabilitySetList           managed.List[AvailabilitySet]
-	AvailabilitySetSpec           = cluster.Spec[AvailabilitySetParameters, AvailabilitySetInitParameters]
-	AvailabilitySetStatus         = managed.Status[AvailabilitySetObservation]
-	AvailabilitySetInitParameters = shared.AvailabilitySetInitParameters
-	AvailabilitySetObservation    = shared.AvailabilitySetObservation
+	AvailabilitySetList        managed.List[AvailabilitySet]
+	AvailabilitySetSpec        = cluster.Spec[AvailabilitySetParameters, AvailabilitySetInitParameters]
+	AvailabilitySetStatus      = managed.Status[AvailabilitySetObservation]
+	AvailabilitySetObservation = shared.AvailabilitySetObservation
 )
 
 type AvailabilitySetParameters struct {
@@ -48,14 +47,27 @@ type AvailabilitySetParameters struct {
 	PlatformFaultDomainCount *float64 `json:"platformFaultDomainCount,omitzero"`
 	// Optional. A new resource defaults to 5. Can't change once the resource exists.
 	PlatformUpdateDomainCount *float64 `json:"platformUpdateDomainCount,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
+	// Optional. A reference takes the ID of a ProximityPlacementGroup in provider-azure-compute. Can't change once the resource exists.
+	ProximityPlacementGroupID         *string              `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.Reference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.Selector  `json:"proximityPlacementGroupIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type AvailabilitySetInitParameters struct {
+	Location                          *string              `json:"location,omitzero"`
+	Managed                           *bool                `json:"managed,omitzero"`
+	PlatformFaultDomainCount          *float64             `json:"platformFaultDomainCount,omitzero"`
+	PlatformUpdateDomainCount         *float64             `json:"platformUpdateDomainCount,omitzero"`
+	ProximityPlacementGroupID         *string              `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.Reference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.Selector  `json:"proximityPlacementGroupIdSelector,omitzero"`
+	Tags                              map[string]string    `json:"tags,omitzero"`
 }
 
 func (o *AvailabilitySet) DeepCopy() *AvailabilitySet                { return managed.DeepCopy(o) }

@@ -40,28 +40,24 @@ type (
 	VirtualMachineParameters_BootDiagnostics                                     = shared.VirtualMachineParameters_BootDiagnostics
 	VirtualMachineParameters_OsProfileLinuxConfig                                = shared.VirtualMachineParameters_OsProfileLinuxConfig
 	VirtualMachineParameters_OsProfileLinuxConfig_SSHKeys                        = shared.VirtualMachineParameters_OsProfileLinuxConfig_SSHKeys
-	VirtualMachineParameters_OsProfileSecrets                                    = shared.VirtualMachineParameters_OsProfileSecrets
 	VirtualMachineParameters_OsProfileSecrets_VaultCertificates                  = shared.VirtualMachineParameters_OsProfileSecrets_VaultCertificates
 	VirtualMachineParameters_OsProfileWindowsConfig_Winrm                        = shared.VirtualMachineParameters_OsProfileWindowsConfig_Winrm
 	VirtualMachineParameters_Plan                                                = shared.VirtualMachineParameters_Plan
-	VirtualMachineParameters_StorageDataDisk                                     = shared.VirtualMachineParameters_StorageDataDisk
-	VirtualMachineParameters_StorageImageReference                               = shared.VirtualMachineParameters_StorageImageReference
-	VirtualMachineParameters_StorageOsDisk                                       = shared.VirtualMachineParameters_StorageOsDisk
 	VirtualMachineInitParameters_AdditionalCapabilities                          = shared.VirtualMachineInitParameters_AdditionalCapabilities
 	VirtualMachineInitParameters_BootDiagnostics                                 = shared.VirtualMachineInitParameters_BootDiagnostics
 	VirtualMachineInitParameters_Identity                                        = VirtualMachineParameters_Identity
 	VirtualMachineInitParameters_OsProfile                                       = VirtualMachineParameters_OsProfile
 	VirtualMachineInitParameters_OsProfileLinuxConfig                            = shared.VirtualMachineInitParameters_OsProfileLinuxConfig
 	VirtualMachineInitParameters_OsProfileLinuxConfig_SSHKeys                    = shared.VirtualMachineInitParameters_OsProfileLinuxConfig_SSHKeys
-	VirtualMachineInitParameters_OsProfileSecrets                                = shared.VirtualMachineInitParameters_OsProfileSecrets
+	VirtualMachineInitParameters_OsProfileSecrets                                = VirtualMachineParameters_OsProfileSecrets
 	VirtualMachineInitParameters_OsProfileSecrets_VaultCertificates              = shared.VirtualMachineInitParameters_OsProfileSecrets_VaultCertificates
 	VirtualMachineInitParameters_OsProfileWindowsConfig                          = VirtualMachineParameters_OsProfileWindowsConfig
 	VirtualMachineInitParameters_OsProfileWindowsConfig_AdditionalUnattendConfig = VirtualMachineParameters_OsProfileWindowsConfig_AdditionalUnattendConfig
 	VirtualMachineInitParameters_OsProfileWindowsConfig_Winrm                    = shared.VirtualMachineInitParameters_OsProfileWindowsConfig_Winrm
 	VirtualMachineInitParameters_Plan                                            = shared.VirtualMachineInitParameters_Plan
-	VirtualMachineInitParameters_StorageDataDisk                                 = shared.VirtualMachineInitParameters_StorageDataDisk
-	VirtualMachineInitParameters_StorageImageReference                           = shared.VirtualMachineInitParameters_StorageImageReference
-	VirtualMachineInitParameters_StorageOsDisk                                   = shared.VirtualMachineInitParameters_StorageOsDisk
+	VirtualMachineInitParameters_StorageDataDisk                                 = VirtualMachineParameters_StorageDataDisk
+	VirtualMachineInitParameters_StorageImageReference                           = VirtualMachineParameters_StorageImageReference
+	VirtualMachineInitParameters_StorageOsDisk                                   = VirtualMachineParameters_StorageOsDisk
 	VirtualMachineObservation                                                    = shared.VirtualMachineObservation
 	VirtualMachineObservation_AdditionalCapabilities                             = shared.VirtualMachineObservation_AdditionalCapabilities
 	VirtualMachineObservation_BootDiagnostics                                    = shared.VirtualMachineObservation_BootDiagnostics
@@ -83,8 +79,10 @@ type (
 type VirtualMachineParameters struct {
 	// Optional.
 	AdditionalCapabilities *VirtualMachineParameters_AdditionalCapabilities `json:"additionalCapabilities,omitzero"`
-	// Optional. If unset, Azure chooses. Conflicts with zones. Can't change once the resource exists.
-	AvailabilitySetID *string `json:"availabilitySetId,omitzero"`
+	// Optional. If unset, Azure chooses. Conflicts with zones. A reference takes the ID of a AvailabilitySet in provider-azure-compute. Can't change once the resource exists.
+	AvailabilitySetID         *string              `json:"availabilitySetId,omitzero"`
+	AvailabilitySetIDRef      *reference.Reference `json:"availabilitySetIdRef,omitzero"`
+	AvailabilitySetIDSelector *reference.Selector  `json:"availabilitySetIdSelector,omitzero"`
 	// Optional.
 	BootDiagnostics *VirtualMachineParameters_BootDiagnostics `json:"bootDiagnostics,omitzero"`
 	// Optional. A new resource defaults to false.
@@ -111,10 +109,14 @@ type VirtualMachineParameters struct {
 	OsProfileWindowsConfig *VirtualMachineParameters_OsProfileWindowsConfig `json:"osProfileWindowsConfig,omitzero"`
 	// Optional.
 	Plan *VirtualMachineParameters_Plan `json:"plan,omitzero"`
-	// Optional.
-	PrimaryNetworkInterfaceID *string `json:"primaryNetworkInterfaceId,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
+	// Optional. A reference takes the ID of a NetworkInterface in provider-azure-network.
+	PrimaryNetworkInterfaceID         *string              `json:"primaryNetworkInterfaceId,omitzero"`
+	PrimaryNetworkInterfaceIDRef      *reference.Reference `json:"primaryNetworkInterfaceIdRef,omitzero"`
+	PrimaryNetworkInterfaceIDSelector *reference.Selector  `json:"primaryNetworkInterfaceIdSelector,omitzero"`
+	// Optional. A reference takes the ID of a ProximityPlacementGroup in provider-azure-compute. Can't change once the resource exists.
+	ProximityPlacementGroupID         *string              `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.Reference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.Selector  `json:"proximityPlacementGroupIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
@@ -153,6 +155,15 @@ type VirtualMachineParameters_OsProfile struct {
 	CustomData *string `json:"customData,omitzero"`
 }
 
+type VirtualMachineParameters_OsProfileSecrets struct {
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string              `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.Reference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.Selector  `json:"sourceVaultIdSelector,omitzero"`
+	// Optional.
+	VaultCertificates []VirtualMachineParameters_OsProfileSecrets_VaultCertificates `json:"vaultCertificates,omitzero"`
+}
+
 type VirtualMachineParameters_OsProfileWindowsConfig struct {
 	// Optional.
 	AdditionalUnattendConfig []VirtualMachineParameters_OsProfileWindowsConfig_AdditionalUnattendConfig `json:"additionalUnattendConfig,omitzero"`
@@ -177,31 +188,100 @@ type VirtualMachineParameters_OsProfileWindowsConfig_AdditionalUnattendConfig st
 	SettingName *string `json:"settingName,omitzero"`
 }
 
+type VirtualMachineParameters_StorageDataDisk struct {
+	// Optional. If unset, Azure chooses.
+	Caching *string `json:"caching,omitzero"`
+	// Required.
+	CreateOption *string `json:"createOption,omitzero"`
+	// Optional. If unset, Azure chooses.
+	DiskSizeGb *float64 `json:"diskSizeGb,omitzero"`
+	// Required.
+	Lun *float64 `json:"lun,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the ID of a ManagedDisk in provider-azure-compute.
+	ManagedDiskID         *string              `json:"managedDiskId,omitzero"`
+	ManagedDiskIDRef      *reference.Reference `json:"managedDiskIdRef,omitzero"`
+	ManagedDiskIDSelector *reference.Selector  `json:"managedDiskIdSelector,omitzero"`
+	// Optional. One of "Premium_LRS", "StandardSSD_LRS", "Standard_LRS", "UltraSSD_LRS". If unset, Azure chooses.
+	ManagedDiskType *string `json:"managedDiskType,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional.
+	VhdURI *string `json:"vhdUri,omitzero"`
+	// Optional. A new resource defaults to false.
+	WriteAcceleratorEnabled *bool `json:"writeAcceleratorEnabled,omitzero"`
+}
+
+type VirtualMachineParameters_StorageImageReference struct {
+	// Optional. A reference takes the ID of a Image in provider-azure-compute. Can't change once the resource exists.
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
+	// Optional. Can't change once the resource exists.
+	Offer *string `json:"offer,omitzero"`
+	// Optional. Can't change once the resource exists.
+	Publisher *string `json:"publisher,omitzero"`
+	// Optional. Can't change once the resource exists.
+	Sku *string `json:"sku,omitzero"`
+	// Optional. If unset, Azure chooses. Can't change once the resource exists.
+	Version *string `json:"version,omitzero"`
+}
+
+type VirtualMachineParameters_StorageOsDisk struct {
+	// Optional. If unset, Azure chooses.
+	Caching *string `json:"caching,omitzero"`
+	// Required.
+	CreateOption *string `json:"createOption,omitzero"`
+	// Optional. If unset, Azure chooses.
+	DiskSizeGb *float64 `json:"diskSizeGb,omitzero"`
+	// Optional.
+	ImageURI *string `json:"imageUri,omitzero"`
+	// Optional. If unset, Azure chooses. Conflicts with storageOsDisk.vhdUri. A reference takes the ID of a ManagedDisk in provider-azure-compute. Can't change once the resource exists.
+	ManagedDiskID         *string              `json:"managedDiskId,omitzero"`
+	ManagedDiskIDRef      *reference.Reference `json:"managedDiskIdRef,omitzero"`
+	ManagedDiskIDSelector *reference.Selector  `json:"managedDiskIdSelector,omitzero"`
+	// Optional. One of "Premium_LRS", "StandardSSD_LRS", "Standard_LRS". If unset, Azure chooses. Conflicts with storageOsDisk.vhdUri.
+	ManagedDiskType *string `json:"managedDiskType,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional. One of "Linux", "Windows". If unset, Azure chooses.
+	OsType *string `json:"osType,omitzero"`
+	// Optional. Conflicts with storageOsDisk.managedDiskId, storageOsDisk.managedDiskType. Can't change once the resource exists.
+	VhdURI *string `json:"vhdUri,omitzero"`
+	// Optional. A new resource defaults to false.
+	WriteAcceleratorEnabled *bool `json:"writeAcceleratorEnabled,omitzero"`
+}
+
 type VirtualMachineInitParameters struct {
-	AdditionalCapabilities       *VirtualMachineInitParameters_AdditionalCapabilities `json:"additionalCapabilities,omitzero"`
-	AvailabilitySetID            *string                                              `json:"availabilitySetId,omitzero"`
-	BootDiagnostics              *VirtualMachineInitParameters_BootDiagnostics        `json:"bootDiagnostics,omitzero"`
-	DeleteDataDisksOnTermination *bool                                                `json:"deleteDataDisksOnTermination,omitzero"`
-	DeleteOsDiskOnTermination    *bool                                                `json:"deleteOsDiskOnTermination,omitzero"`
-	Identity                     *VirtualMachineInitParameters_Identity               `json:"identity,omitzero"`
-	LicenseType                  *string                                              `json:"licenseType,omitzero"`
-	Location                     *string                                              `json:"location,omitzero"`
-	NetworkInterfaceIds          []string                                             `json:"networkInterfaceIds,omitzero"`
-	NetworkInterfaceIdsRefs      []reference.Reference                                `json:"networkInterfaceIdsRefs,omitzero"`
-	NetworkInterfaceIdsSelector  *reference.Selector                                  `json:"networkInterfaceIdsSelector,omitzero"`
-	OsProfile                    *VirtualMachineInitParameters_OsProfile              `json:"osProfile,omitzero"`
-	OsProfileLinuxConfig         *VirtualMachineInitParameters_OsProfileLinuxConfig   `json:"osProfileLinuxConfig,omitzero"`
-	OsProfileSecrets             []VirtualMachineInitParameters_OsProfileSecrets      `json:"osProfileSecrets,omitzero"`
-	OsProfileWindowsConfig       *VirtualMachineInitParameters_OsProfileWindowsConfig `json:"osProfileWindowsConfig,omitzero"`
-	Plan                         *VirtualMachineInitParameters_Plan                   `json:"plan,omitzero"`
-	PrimaryNetworkInterfaceID    *string                                              `json:"primaryNetworkInterfaceId,omitzero"`
-	ProximityPlacementGroupID    *string                                              `json:"proximityPlacementGroupId,omitzero"`
-	StorageDataDisk              []VirtualMachineInitParameters_StorageDataDisk       `json:"storageDataDisk,omitzero"`
-	StorageImageReference        *VirtualMachineInitParameters_StorageImageReference  `json:"storageImageReference,omitzero"`
-	StorageOsDisk                *VirtualMachineInitParameters_StorageOsDisk          `json:"storageOsDisk,omitzero"`
-	Tags                         map[string]string                                    `json:"tags,omitzero"`
-	VMSize                       *string                                              `json:"vmSize,omitzero"`
-	Zones                        []string                                             `json:"zones,omitzero"`
+	AdditionalCapabilities            *VirtualMachineInitParameters_AdditionalCapabilities `json:"additionalCapabilities,omitzero"`
+	AvailabilitySetID                 *string                                              `json:"availabilitySetId,omitzero"`
+	AvailabilitySetIDRef              *reference.Reference                                 `json:"availabilitySetIdRef,omitzero"`
+	AvailabilitySetIDSelector         *reference.Selector                                  `json:"availabilitySetIdSelector,omitzero"`
+	BootDiagnostics                   *VirtualMachineInitParameters_BootDiagnostics        `json:"bootDiagnostics,omitzero"`
+	DeleteDataDisksOnTermination      *bool                                                `json:"deleteDataDisksOnTermination,omitzero"`
+	DeleteOsDiskOnTermination         *bool                                                `json:"deleteOsDiskOnTermination,omitzero"`
+	Identity                          *VirtualMachineInitParameters_Identity               `json:"identity,omitzero"`
+	LicenseType                       *string                                              `json:"licenseType,omitzero"`
+	Location                          *string                                              `json:"location,omitzero"`
+	NetworkInterfaceIds               []string                                             `json:"networkInterfaceIds,omitzero"`
+	NetworkInterfaceIdsRefs           []reference.Reference                                `json:"networkInterfaceIdsRefs,omitzero"`
+	NetworkInterfaceIdsSelector       *reference.Selector                                  `json:"networkInterfaceIdsSelector,omitzero"`
+	OsProfile                         *VirtualMachineInitParameters_OsProfile              `json:"osProfile,omitzero"`
+	OsProfileLinuxConfig              *VirtualMachineInitParameters_OsProfileLinuxConfig   `json:"osProfileLinuxConfig,omitzero"`
+	OsProfileSecrets                  []VirtualMachineInitParameters_OsProfileSecrets      `json:"osProfileSecrets,omitzero"`
+	OsProfileWindowsConfig            *VirtualMachineInitParameters_OsProfileWindowsConfig `json:"osProfileWindowsConfig,omitzero"`
+	Plan                              *VirtualMachineInitParameters_Plan                   `json:"plan,omitzero"`
+	PrimaryNetworkInterfaceID         *string                                              `json:"primaryNetworkInterfaceId,omitzero"`
+	PrimaryNetworkInterfaceIDRef      *reference.Reference                                 `json:"primaryNetworkInterfaceIdRef,omitzero"`
+	PrimaryNetworkInterfaceIDSelector *reference.Selector                                  `json:"primaryNetworkInterfaceIdSelector,omitzero"`
+	ProximityPlacementGroupID         *string                                              `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.Reference                                 `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.Selector                                  `json:"proximityPlacementGroupIdSelector,omitzero"`
+	StorageDataDisk                   []VirtualMachineInitParameters_StorageDataDisk       `json:"storageDataDisk,omitzero"`
+	StorageImageReference             *VirtualMachineInitParameters_StorageImageReference  `json:"storageImageReference,omitzero"`
+	StorageOsDisk                     *VirtualMachineInitParameters_StorageOsDisk          `json:"storageOsDisk,omitzero"`
+	Tags                              map[string]string                                    `json:"tags,omitzero"`
+	VMSize                            *string                                              `json:"vmSize,omitzero"`
+	Zones                             []string                                             `json:"zones,omitzero"`
 }
 
 func (o *VirtualMachine) DeepCopy() *VirtualMachine                { return managed.DeepCopy(o) }

@@ -41,7 +41,6 @@ type (
 	VirtualMachineScaleSetParameters_NetworkProfile_IPConfiguration_PublicIPAddressConfiguration     = shared.VirtualMachineScaleSetParameters_NetworkProfile_IPConfiguration_PublicIPAddressConfiguration
 	VirtualMachineScaleSetParameters_OsProfileLinuxConfig                                            = shared.VirtualMachineScaleSetParameters_OsProfileLinuxConfig
 	VirtualMachineScaleSetParameters_OsProfileLinuxConfig_SSHKeys                                    = shared.VirtualMachineScaleSetParameters_OsProfileLinuxConfig_SSHKeys
-	VirtualMachineScaleSetParameters_OsProfileSecrets                                                = shared.VirtualMachineScaleSetParameters_OsProfileSecrets
 	VirtualMachineScaleSetParameters_OsProfileSecrets_VaultCertificates                              = shared.VirtualMachineScaleSetParameters_OsProfileSecrets_VaultCertificates
 	VirtualMachineScaleSetParameters_OsProfileWindowsConfig_Winrm                                    = shared.VirtualMachineScaleSetParameters_OsProfileWindowsConfig_Winrm
 	VirtualMachineScaleSetParameters_Plan                                                            = shared.VirtualMachineScaleSetParameters_Plan
@@ -59,7 +58,7 @@ type (
 	VirtualMachineScaleSetInitParameters_OsProfile                                                   = VirtualMachineScaleSetParameters_OsProfile
 	VirtualMachineScaleSetInitParameters_OsProfileLinuxConfig                                        = shared.VirtualMachineScaleSetInitParameters_OsProfileLinuxConfig
 	VirtualMachineScaleSetInitParameters_OsProfileLinuxConfig_SSHKeys                                = shared.VirtualMachineScaleSetInitParameters_OsProfileLinuxConfig_SSHKeys
-	VirtualMachineScaleSetInitParameters_OsProfileSecrets                                            = shared.VirtualMachineScaleSetInitParameters_OsProfileSecrets
+	VirtualMachineScaleSetInitParameters_OsProfileSecrets                                            = VirtualMachineScaleSetParameters_OsProfileSecrets
 	VirtualMachineScaleSetInitParameters_OsProfileSecrets_VaultCertificates                          = shared.VirtualMachineScaleSetInitParameters_OsProfileSecrets_VaultCertificates
 	VirtualMachineScaleSetInitParameters_OsProfileWindowsConfig                                      = VirtualMachineScaleSetParameters_OsProfileWindowsConfig
 	VirtualMachineScaleSetInitParameters_OsProfileWindowsConfig_AdditionalUnattendConfig             = VirtualMachineScaleSetParameters_OsProfileWindowsConfig_AdditionalUnattendConfig
@@ -129,8 +128,10 @@ type VirtualMachineScaleSetParameters struct {
 	Plan *VirtualMachineScaleSetParameters_Plan `json:"plan,omitzero"`
 	// Optional. One of "Low", "Regular". Can't change once the resource exists.
 	Priority *string `json:"priority,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
+	// Optional. A reference takes the ID of a ProximityPlacementGroup in provider-azure-compute. Can't change once the resource exists.
+	ProximityPlacementGroupID         *string              `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.Reference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.Selector  `json:"proximityPlacementGroupIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
@@ -203,8 +204,10 @@ type VirtualMachineScaleSetParameters_NetworkProfile struct {
 }
 
 type VirtualMachineScaleSetParameters_NetworkProfile_IPConfiguration struct {
-	// Optional.
-	ApplicationGatewayBackendAddressPoolIds []string `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a ApplicationGateway in provider-azure-network.
+	ApplicationGatewayBackendAddressPoolIds         []string              `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsRefs     []reference.Reference `json:"applicationGatewayBackendAddressPoolIdsRefs,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsSelector *reference.Selector   `json:"applicationGatewayBackendAddressPoolIdsSelector,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
 	ApplicationSecurityGroupIds         []string              `json:"applicationSecurityGroupIds,omitzero"`
 	ApplicationSecurityGroupIdsRefs     []reference.Reference `json:"applicationSecurityGroupIdsRefs,omitzero"`
@@ -238,6 +241,15 @@ type VirtualMachineScaleSetParameters_OsProfile struct {
 	ComputerNamePrefix *string `json:"computerNamePrefix,omitzero"`
 	// Optional.
 	CustomData *string `json:"customData,omitzero"`
+}
+
+type VirtualMachineScaleSetParameters_OsProfileSecrets struct {
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string              `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.Reference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.Selector  `json:"sourceVaultIdSelector,omitzero"`
+	// Optional.
+	VaultCertificates []VirtualMachineScaleSetParameters_OsProfileSecrets_VaultCertificates `json:"vaultCertificates,omitzero"`
 }
 
 type VirtualMachineScaleSetParameters_OsProfileWindowsConfig struct {
@@ -278,34 +290,36 @@ type VirtualMachineScaleSetParameters_StorageProfileImageReference struct {
 }
 
 type VirtualMachineScaleSetInitParameters struct {
-	AutomaticOsUpgrade           *bool                                                              `json:"automaticOsUpgrade,omitzero"`
-	BootDiagnostics              *VirtualMachineScaleSetInitParameters_BootDiagnostics              `json:"bootDiagnostics,omitzero"`
-	EvictionPolicy               *string                                                            `json:"evictionPolicy,omitzero"`
-	Extension                    []VirtualMachineScaleSetInitParameters_Extension                   `json:"extension,omitzero"`
-	HealthProbeID                *string                                                            `json:"healthProbeId,omitzero"`
-	HealthProbeIDRef             *reference.Reference                                               `json:"healthProbeIdRef,omitzero"`
-	HealthProbeIDSelector        *reference.Selector                                                `json:"healthProbeIdSelector,omitzero"`
-	Identity                     *VirtualMachineScaleSetInitParameters_Identity                     `json:"identity,omitzero"`
-	LicenseType                  *string                                                            `json:"licenseType,omitzero"`
-	Location                     *string                                                            `json:"location,omitzero"`
-	NetworkProfile               []VirtualMachineScaleSetInitParameters_NetworkProfile              `json:"networkProfile,omitzero"`
-	OsProfile                    *VirtualMachineScaleSetInitParameters_OsProfile                    `json:"osProfile,omitzero"`
-	OsProfileLinuxConfig         *VirtualMachineScaleSetInitParameters_OsProfileLinuxConfig         `json:"osProfileLinuxConfig,omitzero"`
-	OsProfileSecrets             []VirtualMachineScaleSetInitParameters_OsProfileSecrets            `json:"osProfileSecrets,omitzero"`
-	OsProfileWindowsConfig       *VirtualMachineScaleSetInitParameters_OsProfileWindowsConfig       `json:"osProfileWindowsConfig,omitzero"`
-	Overprovision                *bool                                                              `json:"overprovision,omitzero"`
-	Plan                         *VirtualMachineScaleSetInitParameters_Plan                         `json:"plan,omitzero"`
-	Priority                     *string                                                            `json:"priority,omitzero"`
-	ProximityPlacementGroupID    *string                                                            `json:"proximityPlacementGroupId,omitzero"`
-	RollingUpgradePolicy         *VirtualMachineScaleSetInitParameters_RollingUpgradePolicy         `json:"rollingUpgradePolicy,omitzero"`
-	SinglePlacementGroup         *bool                                                              `json:"singlePlacementGroup,omitzero"`
-	Sku                          *VirtualMachineScaleSetInitParameters_Sku                          `json:"sku,omitzero"`
-	StorageProfileDataDisk       []VirtualMachineScaleSetInitParameters_StorageProfileDataDisk      `json:"storageProfileDataDisk,omitzero"`
-	StorageProfileImageReference *VirtualMachineScaleSetInitParameters_StorageProfileImageReference `json:"storageProfileImageReference,omitzero"`
-	StorageProfileOsDisk         *VirtualMachineScaleSetInitParameters_StorageProfileOsDisk         `json:"storageProfileOsDisk,omitzero"`
-	Tags                         map[string]string                                                  `json:"tags,omitzero"`
-	UpgradePolicyMode            *string                                                            `json:"upgradePolicyMode,omitzero"`
-	Zones                        []string                                                           `json:"zones,omitzero"`
+	AutomaticOsUpgrade                *bool                                                              `json:"automaticOsUpgrade,omitzero"`
+	BootDiagnostics                   *VirtualMachineScaleSetInitParameters_BootDiagnostics              `json:"bootDiagnostics,omitzero"`
+	EvictionPolicy                    *string                                                            `json:"evictionPolicy,omitzero"`
+	Extension                         []VirtualMachineScaleSetInitParameters_Extension                   `json:"extension,omitzero"`
+	HealthProbeID                     *string                                                            `json:"healthProbeId,omitzero"`
+	HealthProbeIDRef                  *reference.Reference                                               `json:"healthProbeIdRef,omitzero"`
+	HealthProbeIDSelector             *reference.Selector                                                `json:"healthProbeIdSelector,omitzero"`
+	Identity                          *VirtualMachineScaleSetInitParameters_Identity                     `json:"identity,omitzero"`
+	LicenseType                       *string                                                            `json:"licenseType,omitzero"`
+	Location                          *string                                                            `json:"location,omitzero"`
+	NetworkProfile                    []VirtualMachineScaleSetInitParameters_NetworkProfile              `json:"networkProfile,omitzero"`
+	OsProfile                         *VirtualMachineScaleSetInitParameters_OsProfile                    `json:"osProfile,omitzero"`
+	OsProfileLinuxConfig              *VirtualMachineScaleSetInitParameters_OsProfileLinuxConfig         `json:"osProfileLinuxConfig,omitzero"`
+	OsProfileSecrets                  []VirtualMachineScaleSetInitParameters_OsProfileSecrets            `json:"osProfileSecrets,omitzero"`
+	OsProfileWindowsConfig            *VirtualMachineScaleSetInitParameters_OsProfileWindowsConfig       `json:"osProfileWindowsConfig,omitzero"`
+	Overprovision                     *bool                                                              `json:"overprovision,omitzero"`
+	Plan                              *VirtualMachineScaleSetInitParameters_Plan                         `json:"plan,omitzero"`
+	Priority                          *string                                                            `json:"priority,omitzero"`
+	ProximityPlacementGroupID         *string                                                            `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.Reference                                               `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.Selector                                                `json:"proximityPlacementGroupIdSelector,omitzero"`
+	RollingUpgradePolicy              *VirtualMachineScaleSetInitParameters_RollingUpgradePolicy         `json:"rollingUpgradePolicy,omitzero"`
+	SinglePlacementGroup              *bool                                                              `json:"singlePlacementGroup,omitzero"`
+	Sku                               *VirtualMachineScaleSetInitParameters_Sku                          `json:"sku,omitzero"`
+	StorageProfileDataDisk            []VirtualMachineScaleSetInitParameters_StorageProfileDataDisk      `json:"storageProfileDataDisk,omitzero"`
+	StorageProfileImageReference      *VirtualMachineScaleSetInitParameters_StorageProfileImageReference `json:"storageProfileImageReference,omitzero"`
+	StorageProfileOsDisk              *VirtualMachineScaleSetInitParameters_StorageProfileOsDisk         `json:"storageProfileOsDisk,omitzero"`
+	Tags                              map[string]string                                                  `json:"tags,omitzero"`
+	UpgradePolicyMode                 *string                                                            `json:"upgradePolicyMode,omitzero"`
+	Zones                             []string                                                           `json:"zones,omitzero"`
 }
 
 func (o *VirtualMachineScaleSet) DeepCopy() *VirtualMachineScaleSet        { return managed.DeepCopy(o) }

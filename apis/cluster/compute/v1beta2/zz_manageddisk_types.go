@@ -35,12 +35,9 @@ type (
 	ManagedDiskList                                                managed.List[ManagedDisk]
 	ManagedDiskSpec                                                = cluster.Spec[ManagedDiskParameters, ManagedDiskInitParameters]
 	ManagedDiskStatus                                              = managed.Status[ManagedDiskObservation]
-	ManagedDiskParameters_EncryptionSettings                       = shared.ManagedDiskParameters_EncryptionSettings
-	ManagedDiskParameters_EncryptionSettings_DiskEncryptionKey     = shared.ManagedDiskParameters_EncryptionSettings_DiskEncryptionKey
-	ManagedDiskParameters_EncryptionSettings_KeyEncryptionKey      = shared.ManagedDiskParameters_EncryptionSettings_KeyEncryptionKey
-	ManagedDiskInitParameters_EncryptionSettings                   = shared.ManagedDiskInitParameters_EncryptionSettings
-	ManagedDiskInitParameters_EncryptionSettings_DiskEncryptionKey = shared.ManagedDiskInitParameters_EncryptionSettings_DiskEncryptionKey
-	ManagedDiskInitParameters_EncryptionSettings_KeyEncryptionKey  = shared.ManagedDiskInitParameters_EncryptionSettings_KeyEncryptionKey
+	ManagedDiskInitParameters_EncryptionSettings                   = ManagedDiskParameters_EncryptionSettings
+	ManagedDiskInitParameters_EncryptionSettings_DiskEncryptionKey = ManagedDiskParameters_EncryptionSettings_DiskEncryptionKey
+	ManagedDiskInitParameters_EncryptionSettings_KeyEncryptionKey  = ManagedDiskParameters_EncryptionSettings_KeyEncryptionKey
 	ManagedDiskObservation                                         = shared.ManagedDiskObservation
 	ManagedDiskObservation_EncryptionSettings                      = shared.ManagedDiskObservation_EncryptionSettings
 	ManagedDiskObservation_EncryptionSettings_DiskEncryptionKey    = shared.ManagedDiskObservation_EncryptionSettings_DiskEncryptionKey
@@ -130,6 +127,31 @@ type ManagedDiskParameters struct {
 	UploadSizeBytes *float64 `json:"uploadSizeBytes,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Zone *string `json:"zone,omitzero"`
+}
+
+type ManagedDiskParameters_EncryptionSettings struct {
+	// Required.
+	DiskEncryptionKey *ManagedDiskParameters_EncryptionSettings_DiskEncryptionKey `json:"diskEncryptionKey,omitzero"`
+	// Optional.
+	KeyEncryptionKey *ManagedDiskParameters_EncryptionSettings_KeyEncryptionKey `json:"keyEncryptionKey,omitzero"`
+}
+
+type ManagedDiskParameters_EncryptionSettings_DiskEncryptionKey struct {
+	// Required.
+	SecretURL *string `json:"secretUrl,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string              `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.Reference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.Selector  `json:"sourceVaultIdSelector,omitzero"`
+}
+
+type ManagedDiskParameters_EncryptionSettings_KeyEncryptionKey struct {
+	// Required.
+	KeyURL *string `json:"keyUrl,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string              `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.Reference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.Selector  `json:"sourceVaultIdSelector,omitzero"`
 }
 
 type ManagedDiskInitParameters struct {

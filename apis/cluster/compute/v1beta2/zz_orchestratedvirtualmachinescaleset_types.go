@@ -300,14 +300,18 @@ type OrchestratedVirtualMachineScaleSetParameters_NetworkInterface struct {
 }
 
 type OrchestratedVirtualMachineScaleSetParameters_NetworkInterface_IPConfiguration struct {
-	// Optional.
-	ApplicationGatewayBackendAddressPoolIds []string `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a ApplicationGateway in provider-azure-network.
+	ApplicationGatewayBackendAddressPoolIds         []string              `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsRefs     []reference.Reference `json:"applicationGatewayBackendAddressPoolIdsRefs,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsSelector *reference.Selector   `json:"applicationGatewayBackendAddressPoolIdsSelector,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
 	ApplicationSecurityGroupIds         []string              `json:"applicationSecurityGroupIds,omitzero"`
 	ApplicationSecurityGroupIdsRefs     []reference.Reference `json:"applicationSecurityGroupIdsRefs,omitzero"`
 	ApplicationSecurityGroupIdsSelector *reference.Selector   `json:"applicationSecurityGroupIdsSelector,omitzero"`
-	// Optional.
-	LoadBalancerBackendAddressPoolIds []string `json:"loadBalancerBackendAddressPoolIds,omitzero"`
+	// Optional. A reference takes the ID of a LoadBalancerBackendAddressPool in provider-azure-network.
+	LoadBalancerBackendAddressPoolIds         []string              `json:"loadBalancerBackendAddressPoolIds,omitzero"`
+	LoadBalancerBackendAddressPoolIdsRefs     []reference.Reference `json:"loadBalancerBackendAddressPoolIdsRefs,omitzero"`
+	LoadBalancerBackendAddressPoolIdsSelector *reference.Selector   `json:"loadBalancerBackendAddressPoolIdsSelector,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to false.

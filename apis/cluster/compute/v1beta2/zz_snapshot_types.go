@@ -35,12 +35,9 @@ type (
 	SnapshotList                                                managed.List[Snapshot]
 	SnapshotSpec                                                = cluster.Spec[SnapshotParameters, SnapshotInitParameters]
 	SnapshotStatus                                              = managed.Status[SnapshotObservation]
-	SnapshotParameters_EncryptionSettings                       = shared.SnapshotParameters_EncryptionSettings
-	SnapshotParameters_EncryptionSettings_DiskEncryptionKey     = shared.SnapshotParameters_EncryptionSettings_DiskEncryptionKey
-	SnapshotParameters_EncryptionSettings_KeyEncryptionKey      = shared.SnapshotParameters_EncryptionSettings_KeyEncryptionKey
-	SnapshotInitParameters_EncryptionSettings                   = shared.SnapshotInitParameters_EncryptionSettings
-	SnapshotInitParameters_EncryptionSettings_DiskEncryptionKey = shared.SnapshotInitParameters_EncryptionSettings_DiskEncryptionKey
-	SnapshotInitParameters_EncryptionSettings_KeyEncryptionKey  = shared.SnapshotInitParameters_EncryptionSettings_KeyEncryptionKey
+	SnapshotInitParameters_EncryptionSettings                   = SnapshotParameters_EncryptionSettings
+	SnapshotInitParameters_EncryptionSettings_DiskEncryptionKey = SnapshotParameters_EncryptionSettings_DiskEncryptionKey
+	SnapshotInitParameters_EncryptionSettings_KeyEncryptionKey  = SnapshotParameters_EncryptionSettings_KeyEncryptionKey
 	SnapshotObservation                                         = shared.SnapshotObservation
 	SnapshotObservation_EncryptionSettings                      = shared.SnapshotObservation_EncryptionSettings
 	SnapshotObservation_EncryptionSettings_DiskEncryptionKey    = shared.SnapshotObservation_EncryptionSettings_DiskEncryptionKey
@@ -78,10 +75,37 @@ type SnapshotParameters struct {
 	SourceURI         *string              `json:"sourceUri,omitzero"`
 	SourceURIRef      *reference.Reference `json:"sourceUriRef,omitzero"`
 	SourceURISelector *reference.Selector  `json:"sourceUriSelector,omitzero"`
-	// Optional. Can't change once the resource exists.
-	StorageAccountID *string `json:"storageAccountId,omitzero"`
+	// Optional. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type SnapshotParameters_EncryptionSettings struct {
+	// Required.
+	DiskEncryptionKey *SnapshotParameters_EncryptionSettings_DiskEncryptionKey `json:"diskEncryptionKey,omitzero"`
+	// Optional.
+	KeyEncryptionKey *SnapshotParameters_EncryptionSettings_KeyEncryptionKey `json:"keyEncryptionKey,omitzero"`
+}
+
+type SnapshotParameters_EncryptionSettings_DiskEncryptionKey struct {
+	// Required.
+	SecretURL *string `json:"secretUrl,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string              `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.Reference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.Selector  `json:"sourceVaultIdSelector,omitzero"`
+}
+
+type SnapshotParameters_EncryptionSettings_KeyEncryptionKey struct {
+	// Required.
+	KeyURL *string `json:"keyUrl,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string              `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.Reference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.Selector  `json:"sourceVaultIdSelector,omitzero"`
 }
 
 type SnapshotInitParameters struct {
@@ -102,6 +126,8 @@ type SnapshotInitParameters struct {
 	SourceURIRef               *reference.Reference                       `json:"sourceUriRef,omitzero"`
 	SourceURISelector          *reference.Selector                        `json:"sourceUriSelector,omitzero"`
 	StorageAccountID           *string                                    `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef        *reference.Reference                       `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector   *reference.Selector                        `json:"storageAccountIdSelector,omitzero"`
 	Tags                       map[string]string                          `json:"tags,omitzero"`
 }
 

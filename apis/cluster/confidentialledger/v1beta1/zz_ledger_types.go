@@ -35,10 +35,8 @@ type (
 	LedgerList                                             managed.List[Ledger]
 	LedgerSpec                                             = cluster.Spec[LedgerParameters, LedgerInitParameters]
 	LedgerStatus                                           = managed.Status[LedgerObservation]
-	LedgerParameters_AzureadBasedServicePrincipal          = shared.LedgerParameters_AzureadBasedServicePrincipal
 	LedgerParameters_CertificateBasedSecurityPrincipal     = shared.LedgerParameters_CertificateBasedSecurityPrincipal
-	LedgerInitParameters                                   = shared.LedgerInitParameters
-	LedgerInitParameters_AzureadBasedServicePrincipal      = shared.LedgerInitParameters_AzureadBasedServicePrincipal
+	LedgerInitParameters_AzureadBasedServicePrincipal      = LedgerParameters_AzureadBasedServicePrincipal
 	LedgerInitParameters_CertificateBasedSecurityPrincipal = shared.LedgerInitParameters_CertificateBasedSecurityPrincipal
 	LedgerObservation                                      = shared.LedgerObservation
 	LedgerObservation_AzureadBasedServicePrincipal         = shared.LedgerObservation_AzureadBasedServicePrincipal
@@ -60,6 +58,25 @@ type LedgerParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type LedgerParameters_AzureadBasedServicePrincipal struct {
+	// Required. One of "Administrator", "Contributor", "Reader".
+	LedgerRoleName *string `json:"ledgerRoleName,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
+	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type LedgerInitParameters struct {
+	AzureadBasedServicePrincipal      []LedgerInitParameters_AzureadBasedServicePrincipal      `json:"azureadBasedServicePrincipal,omitzero"`
+	CertificateBasedSecurityPrincipal []LedgerInitParameters_CertificateBasedSecurityPrincipal `json:"certificateBasedSecurityPrincipal,omitzero"`
+	LedgerType                        *string                                                  `json:"ledgerType,omitzero"`
+	Location                          *string                                                  `json:"location,omitzero"`
+	Tags                              map[string]string                                        `json:"tags,omitzero"`
 }
 
 func (o *Ledger) DeepCopy() *Ledger                  { return managed.DeepCopy(o) }

@@ -183,8 +183,10 @@ type ContainerJobParameters_Identity struct {
 }
 
 type ContainerJobParameters_Secret struct {
-	// Optional.
-	Identity *string `json:"identity,omitzero"`
+	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
+	Identity         *string              `json:"identity,omitzero"`
+	IdentityRef      *reference.Reference `json:"identityRef,omitzero"`
+	IdentitySelector *reference.Selector  `json:"identitySelector,omitzero"`
 	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
 	KeyVaultSecretID         *string              `json:"keyVaultSecretId,omitzero"`
 	KeyVaultSecretIDRef      *reference.Reference `json:"keyVaultSecretIdRef,omitzero"`

@@ -167,10 +167,14 @@ type ContainerAppParameters_Identity struct {
 }
 
 type ContainerAppParameters_Secret struct {
-	// Optional.
-	Identity *string `json:"identity,omitzero"`
-	// Optional.
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitzero"`
+	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
+	Identity         *string              `json:"identity,omitzero"`
+	IdentityRef      *reference.Reference `json:"identityRef,omitzero"`
+	IdentitySelector *reference.Selector  `json:"identitySelector,omitzero"`
+	// Optional. A reference takes the versionless id of a Secret in provider-azure-keyvault.
+	KeyVaultSecretID         *string              `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef      *reference.Reference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector *reference.Selector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
 	// Deprecated: use secret.name.

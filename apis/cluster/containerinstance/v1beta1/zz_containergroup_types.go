@@ -205,8 +205,10 @@ type ContainerGroupParameters_Diagnostics_LogAnalytics struct {
 	LogType *string `json:"logType,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Metadata map[string]string `json:"metadata,omitzero"`
-	// Required. Can't change once the resource exists.
-	WorkspaceID *string `json:"workspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
+	WorkspaceID         *string              `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitzero"`
 	// Required. Read from a Secret. Can't change once the resource exists.
 	WorkspaceKeySecretRef *xpv2.SecretKeySelector `json:"workspaceKeySecretRef,omitzero"`
 }

@@ -36,17 +36,15 @@ type (
 	RegistrySpec                                         = cluster.Spec[RegistryParameters, RegistryInitParameters]
 	RegistryStatus                                       = managed.Status[RegistryObservation]
 	RegistryParameters_Georeplications                   = shared.RegistryParameters_Georeplications
-	RegistryParameters_NetworkRuleSet                    = shared.RegistryParameters_NetworkRuleSet
 	RegistryParameters_NetworkRuleSet_IPRule             = shared.RegistryParameters_NetworkRuleSet_IPRule
-	RegistryParameters_NetworkRuleSet_VirtualNetwork     = shared.RegistryParameters_NetworkRuleSet_VirtualNetwork
 	RegistryParameters_RetentionPolicy                   = shared.RegistryParameters_RetentionPolicy
 	RegistryParameters_TrustPolicy                       = shared.RegistryParameters_TrustPolicy
 	RegistryInitParameters_Encryption                    = RegistryParameters_Encryption
 	RegistryInitParameters_Georeplications               = shared.RegistryInitParameters_Georeplications
 	RegistryInitParameters_Identity                      = RegistryParameters_Identity
-	RegistryInitParameters_NetworkRuleSet                = shared.RegistryInitParameters_NetworkRuleSet
+	RegistryInitParameters_NetworkRuleSet                = RegistryParameters_NetworkRuleSet
 	RegistryInitParameters_NetworkRuleSet_IPRule         = shared.RegistryInitParameters_NetworkRuleSet_IPRule
-	RegistryInitParameters_NetworkRuleSet_VirtualNetwork = shared.RegistryInitParameters_NetworkRuleSet_VirtualNetwork
+	RegistryInitParameters_NetworkRuleSet_VirtualNetwork = RegistryParameters_NetworkRuleSet_VirtualNetwork
 	RegistryInitParameters_RetentionPolicy               = shared.RegistryInitParameters_RetentionPolicy
 	RegistryInitParameters_TrustPolicy                   = shared.RegistryInitParameters_TrustPolicy
 	RegistryObservation                                  = shared.RegistryObservation
@@ -131,6 +129,24 @@ type RegistryParameters_Identity struct {
 	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
 	Type *string `json:"type,omitzero"`
+}
+
+type RegistryParameters_NetworkRuleSet struct {
+	// Optional. One of "Allow", "Deny". A new resource defaults to "Allow".
+	DefaultAction *string `json:"defaultAction,omitzero"`
+	// Optional. If unset, Azure chooses.
+	IPRule []RegistryParameters_NetworkRuleSet_IPRule `json:"ipRule,omitzero"`
+	// Deprecated: it has no effect, as Azure has retired it; use a PrivateEndpoint. No resource is created while it asks for a restriction.
+	VirtualNetwork []RegistryParameters_NetworkRuleSet_VirtualNetwork `json:"virtualNetwork,omitzero"`
+}
+
+type RegistryParameters_NetworkRuleSet_VirtualNetwork struct {
+	// Optional.
+	Action *string `json:"action,omitzero"`
+	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
 type RegistryInitParameters struct {

@@ -40,7 +40,6 @@ type (
 	KubernetesFleetUpdateRunParameters_ManagedClusterUpdate_Upgrade                = shared.KubernetesFleetUpdateRunParameters_ManagedClusterUpdate_Upgrade
 	KubernetesFleetUpdateRunParameters_Stage                                       = shared.KubernetesFleetUpdateRunParameters_Stage
 	KubernetesFleetUpdateRunParameters_Stage_Group                                 = shared.KubernetesFleetUpdateRunParameters_Stage_Group
-	KubernetesFleetUpdateRunInitParameters                                         = shared.KubernetesFleetUpdateRunInitParameters
 	KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate                    = shared.KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate
 	KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate_NodeImageSelection = shared.KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate_NodeImageSelection
 	KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate_Upgrade            = shared.KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate_Upgrade
@@ -55,8 +54,10 @@ type (
 )
 
 type KubernetesFleetUpdateRunParameters struct {
-	// Optional. Conflicts with stage.
-	FleetUpdateStrategyID *string `json:"fleetUpdateStrategyId,omitzero"`
+	// Optional. Conflicts with stage. A reference takes the ID of a KubernetesFleetUpdateStrategy in provider-azure-containerservice.
+	FleetUpdateStrategyID         *string              `json:"fleetUpdateStrategyId,omitzero"`
+	FleetUpdateStrategyIDRef      *reference.Reference `json:"fleetUpdateStrategyIdRef,omitzero"`
+	FleetUpdateStrategyIDSelector *reference.Selector  `json:"fleetUpdateStrategyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a KubernetesFleetManager in provider-azure-containerservice. Can't change once the resource exists.
 	KubernetesFleetManagerID         *string              `json:"kubernetesFleetManagerId,omitzero"`
 	KubernetesFleetManagerIDRef      *reference.Reference `json:"kubernetesFleetManagerIdRef,omitzero"`
@@ -65,6 +66,14 @@ type KubernetesFleetUpdateRunParameters struct {
 	ManagedClusterUpdate *KubernetesFleetUpdateRunParameters_ManagedClusterUpdate `json:"managedClusterUpdate,omitzero"`
 	// Optional. Conflicts with fleetUpdateStrategyId.
 	Stage []KubernetesFleetUpdateRunParameters_Stage `json:"stage,omitzero"`
+}
+
+type KubernetesFleetUpdateRunInitParameters struct {
+	FleetUpdateStrategyID         *string                                                      `json:"fleetUpdateStrategyId,omitzero"`
+	FleetUpdateStrategyIDRef      *reference.Reference                                         `json:"fleetUpdateStrategyIdRef,omitzero"`
+	FleetUpdateStrategyIDSelector *reference.Selector                                          `json:"fleetUpdateStrategyIdSelector,omitzero"`
+	ManagedClusterUpdate          *KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate `json:"managedClusterUpdate,omitzero"`
+	Stage                         []KubernetesFleetUpdateRunInitParameters_Stage               `json:"stage,omitzero"`
 }
 
 func (o *KubernetesFleetUpdateRun) DeepCopy() *KubernetesFleetUpdateRun        { return managed.DeepCopy(o) }

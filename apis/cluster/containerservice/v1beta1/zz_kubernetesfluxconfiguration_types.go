@@ -36,12 +36,11 @@ type (
 	KubernetesFluxConfigurationList                                                   managed.List[KubernetesFluxConfiguration]
 	KubernetesFluxConfigurationSpec                                                   = cluster.Spec[KubernetesFluxConfigurationParameters, KubernetesFluxConfigurationInitParameters]
 	KubernetesFluxConfigurationStatus                                                 = managed.Status[KubernetesFluxConfigurationObservation]
-	KubernetesFluxConfigurationParameters_BlobStorage_ManagedIdentity                 = shared.KubernetesFluxConfigurationParameters_BlobStorage_ManagedIdentity
 	KubernetesFluxConfigurationParameters_Kustomizations                              = shared.KubernetesFluxConfigurationParameters_Kustomizations
 	KubernetesFluxConfigurationParameters_Kustomizations_PostBuild                    = shared.KubernetesFluxConfigurationParameters_Kustomizations_PostBuild
 	KubernetesFluxConfigurationParameters_Kustomizations_PostBuild_SubstituteFrom     = shared.KubernetesFluxConfigurationParameters_Kustomizations_PostBuild_SubstituteFrom
 	KubernetesFluxConfigurationInitParameters_BlobStorage                             = KubernetesFluxConfigurationParameters_BlobStorage
-	KubernetesFluxConfigurationInitParameters_BlobStorage_ManagedIdentity             = shared.KubernetesFluxConfigurationInitParameters_BlobStorage_ManagedIdentity
+	KubernetesFluxConfigurationInitParameters_BlobStorage_ManagedIdentity             = KubernetesFluxConfigurationParameters_BlobStorage_ManagedIdentity
 	KubernetesFluxConfigurationInitParameters_BlobStorage_ServicePrincipal            = KubernetesFluxConfigurationParameters_BlobStorage_ServicePrincipal
 	KubernetesFluxConfigurationInitParameters_Bucket                                  = KubernetesFluxConfigurationParameters_Bucket
 	KubernetesFluxConfigurationInitParameters_GitRepository                           = KubernetesFluxConfigurationParameters_GitRepository
@@ -83,8 +82,10 @@ type KubernetesFluxConfigurationParameters struct {
 type KubernetesFluxConfigurationParameters_BlobStorage struct {
 	// Optional. Read from a Secret. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
 	AccountKeySecretRef *xpv2.SecretKeySelector `json:"accountKeySecretRef,omitzero"`
-	// Required.
-	ContainerID *string `json:"containerId,omitzero"`
+	// Required. A reference takes the url of a Container in provider-azure-storage.
+	ContainerID         *string              `json:"containerId,omitzero"`
+	ContainerIDRef      *reference.Reference `json:"containerIdRef,omitzero"`
+	ContainerIDSelector *reference.Selector  `json:"containerIdSelector,omitzero"`
 	// Optional. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
 	LocalAuthReference *string `json:"localAuthReference,omitzero"`
 	// Optional. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
@@ -99,6 +100,13 @@ type KubernetesFluxConfigurationParameters_BlobStorage struct {
 	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitzero"`
 }
 
+type KubernetesFluxConfigurationParameters_BlobStorage_ManagedIdentity struct {
+	// Required. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+}
+
 type KubernetesFluxConfigurationParameters_BlobStorage_ServicePrincipal struct {
 	// Optional. Read from a Secret. Set exactly one of blobStorage.servicePrincipal.clientCertificateBase64SecretRef, blobStorage.servicePrincipal.clientSecretSecretRef.
 	ClientCertificateBase64SecretRef *xpv2.SecretKeySelector `json:"clientCertificateBase64SecretRef,omitzero"`
@@ -106,11 +114,13 @@ type KubernetesFluxConfigurationParameters_BlobStorage_ServicePrincipal struct {
 	ClientCertificatePasswordSecretRef *xpv2.SecretKeySelector `json:"clientCertificatePasswordSecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
 	ClientCertificateSendChain *bool `json:"clientCertificateSendChain,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of blobStorage.servicePrincipal.clientCertificateBase64SecretRef, blobStorage.servicePrincipal.clientSecretSecretRef.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

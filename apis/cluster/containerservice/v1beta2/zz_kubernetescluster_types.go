@@ -54,9 +54,7 @@ type (
 	KubernetesClusterParameters_MaintenanceWindowNodeOs                                      = shared.KubernetesClusterParameters_MaintenanceWindowNodeOs
 	KubernetesClusterParameters_MaintenanceWindowNodeOs_NotAllowed                           = shared.KubernetesClusterParameters_MaintenanceWindowNodeOs_NotAllowed
 	KubernetesClusterParameters_MonitorMetrics                                               = shared.KubernetesClusterParameters_MonitorMetrics
-	KubernetesClusterParameters_NetworkProfile                                               = shared.KubernetesClusterParameters_NetworkProfile
 	KubernetesClusterParameters_NetworkProfile_AdvancedNetworking                            = shared.KubernetesClusterParameters_NetworkProfile_AdvancedNetworking
-	KubernetesClusterParameters_NetworkProfile_LoadBalancerProfile                           = shared.KubernetesClusterParameters_NetworkProfile_LoadBalancerProfile
 	KubernetesClusterParameters_NetworkProfile_NATGatewayProfile                             = shared.KubernetesClusterParameters_NetworkProfile_NATGatewayProfile
 	KubernetesClusterParameters_NodeProvisioningProfile                                      = shared.KubernetesClusterParameters_NodeProvisioningProfile
 	KubernetesClusterParameters_StorageProfile                                               = shared.KubernetesClusterParameters_StorageProfile
@@ -93,9 +91,9 @@ type (
 	KubernetesClusterInitParameters_MaintenanceWindowNodeOs_NotAllowed                       = shared.KubernetesClusterInitParameters_MaintenanceWindowNodeOs_NotAllowed
 	KubernetesClusterInitParameters_MicrosoftDefender                                        = KubernetesClusterParameters_MicrosoftDefender
 	KubernetesClusterInitParameters_MonitorMetrics                                           = shared.KubernetesClusterInitParameters_MonitorMetrics
-	KubernetesClusterInitParameters_NetworkProfile                                           = shared.KubernetesClusterInitParameters_NetworkProfile
+	KubernetesClusterInitParameters_NetworkProfile                                           = KubernetesClusterParameters_NetworkProfile
 	KubernetesClusterInitParameters_NetworkProfile_AdvancedNetworking                        = shared.KubernetesClusterInitParameters_NetworkProfile_AdvancedNetworking
-	KubernetesClusterInitParameters_NetworkProfile_LoadBalancerProfile                       = shared.KubernetesClusterInitParameters_NetworkProfile_LoadBalancerProfile
+	KubernetesClusterInitParameters_NetworkProfile_LoadBalancerProfile                       = KubernetesClusterParameters_NetworkProfile_LoadBalancerProfile
 	KubernetesClusterInitParameters_NetworkProfile_NATGatewayProfile                         = shared.KubernetesClusterInitParameters_NetworkProfile_NATGatewayProfile
 	KubernetesClusterInitParameters_NodeProvisioningProfile                                  = shared.KubernetesClusterInitParameters_NodeProvisioningProfile
 	KubernetesClusterInitParameters_OmsAgent                                                 = KubernetesClusterParameters_OmsAgent
@@ -317,8 +315,10 @@ type KubernetesClusterParameters_APIServerAccessProfile struct {
 }
 
 type KubernetesClusterParameters_AzureActiveDirectoryRoleBasedAccessControl struct {
-	// Optional.
-	AdminGroupObjectIds []string `json:"adminGroupObjectIds,omitzero"`
+	// Optional. A reference takes the principal id of a Group in provider-azuread.
+	AdminGroupObjectIds         []string              `json:"adminGroupObjectIds,omitzero"`
+	AdminGroupObjectIdsRefs     []reference.Reference `json:"adminGroupObjectIdsRefs,omitzero"`
+	AdminGroupObjectIdsSelector *reference.Selector   `json:"adminGroupObjectIdsSelector,omitzero"`
 	// Optional.
 	AzureRbacEnabled *bool `json:"azureRbacEnabled,omitzero"`
 	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
@@ -329,7 +329,7 @@ type KubernetesClusterParameters_AzureActiveDirectoryRoleBasedAccessControl stru
 	ServerAppID *string `json:"serverAppId,omitzero"`
 	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
 	ServerAppSecretSecretRef *xpv2.SecretKeySelector `json:"serverAppSecretSecretRef,omitzero"`
-	// Optional. If unset, Azure chooses.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant where azurerm needs one.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
@@ -499,10 +499,14 @@ type KubernetesClusterParameters_KeyManagementService struct {
 }
 
 type KubernetesClusterParameters_KubeletIdentity struct {
-	// Optional. If unset, Azure chooses. Needs kubeletIdentity.objectId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. Can't change once the resource exists.
-	ClientID *string `json:"clientId,omitzero"`
-	// Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Optional. If unset, Azure chooses. Needs kubeletIdentity.objectId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId, kubeletIdentity.objectId, identity.identityIds. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
 	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
 	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`
@@ -514,6 +518,66 @@ type KubernetesClusterParameters_MicrosoftDefender struct {
 	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
 	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
 	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
+}
+
+type KubernetesClusterParameters_NetworkProfile struct {
+	// Optional.
+	AdvancedNetworking *KubernetesClusterParameters_NetworkProfile_AdvancedNetworking `json:"advancedNetworking,omitzero"`
+	// Optional. If unset, Azure chooses. Can't change once the resource exists.
+	DNSServiceIP *string `json:"dnsServiceIp,omitzero"`
+	// Deprecated: it has no effect, as AKS no longer runs Docker.
+	DockerBridgeCidr *string `json:"dockerBridgeCidr,omitzero"`
+	// Deprecated: use networkProfile.networkDataPlane.
+	EbpfDataPlane *string `json:"ebpfDataPlane,omitzero"`
+	// Optional. One of "IPv4", "IPv6". If unset, Azure chooses. Can't change once the resource exists.
+	IPVersions []string `json:"ipVersions,omitzero"`
+	// Optional. If unset, Azure chooses. Can't change once the resource exists.
+	LoadBalancerProfile *KubernetesClusterParameters_NetworkProfile_LoadBalancerProfile `json:"loadBalancerProfile,omitzero"`
+	// Optional. One of "basic", "standard". A new resource defaults to "standard". Can't change once the resource exists.
+	LoadBalancerSku *string `json:"loadBalancerSku,omitzero"`
+	// Optional. If unset, Azure chooses. Can't change once the resource exists.
+	NATGatewayProfile *KubernetesClusterParameters_NetworkProfile_NATGatewayProfile `json:"natGatewayProfile,omitzero"`
+	// Optional. One of "azure", "cilium". A new resource defaults to "azure".
+	NetworkDataPlane *string `json:"networkDataPlane,omitzero"`
+	// Optional. One of "bridge", "transparent". If unset, Azure chooses. Can't change once the resource exists.
+	NetworkMode *string `json:"networkMode,omitzero"`
+	// Required. One of "azure", "kubenet", "none".
+	NetworkPlugin *string `json:"networkPlugin,omitzero"`
+	// Optional. One of "overlay".
+	NetworkPluginMode *string `json:"networkPluginMode,omitzero"`
+	// Optional. One of "azure", "calico", "cilium". If unset, Azure chooses.
+	NetworkPolicy *string `json:"networkPolicy,omitzero"`
+	// Optional. One of "loadBalancer", "managedNATGateway", "none", "userAssignedNATGateway", "userDefinedRouting". A new resource defaults to "loadBalancer".
+	OutboundType *string `json:"outboundType,omitzero"`
+	// Optional. If unset, Azure chooses.
+	PodCidr *string `json:"podCidr,omitzero"`
+	// Optional. If unset, Azure chooses.
+	PodCidrs []string `json:"podCidrs,omitzero"`
+	// Optional. If unset, Azure chooses. Can't change once the resource exists.
+	ServiceCidr *string `json:"serviceCidr,omitzero"`
+	// Optional. If unset, Azure chooses. Can't change once the resource exists.
+	ServiceCidrs []string `json:"serviceCidrs,omitzero"`
+}
+
+type KubernetesClusterParameters_NetworkProfile_LoadBalancerProfile struct {
+	// Optional. One of "NodeIP", "NodeIPConfiguration". A new resource defaults to "NodeIPConfiguration".
+	BackendPoolType *string `json:"backendPoolType,omitzero"`
+	// Optional. A new resource defaults to 30.
+	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitzero"`
+	// Optional. If unset, Azure chooses. Conflicts with networkProfile.loadBalancerProfile.outboundIpPrefixIds, networkProfile.loadBalancerProfile.outboundIpAddressIds.
+	ManagedOutboundIPCount *float64 `json:"managedOutboundIpCount,omitzero"`
+	// Optional. If unset, Azure chooses. Conflicts with networkProfile.loadBalancerProfile.outboundIpPrefixIds, networkProfile.loadBalancerProfile.outboundIpAddressIds.
+	ManagedOutboundIPv6Count *float64 `json:"managedOutboundIpv6Count,omitzero"`
+	// Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount, networkProfile.loadBalancerProfile.outboundIpPrefixIds. A reference takes the ID of a PublicIP in provider-azure-network.
+	OutboundIPAddressIds         []string              `json:"outboundIpAddressIds,omitzero"`
+	OutboundIPAddressIdsRefs     []reference.Reference `json:"outboundIpAddressIdsRefs,omitzero"`
+	OutboundIPAddressIdsSelector *reference.Selector   `json:"outboundIpAddressIdsSelector,omitzero"`
+	// Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount, networkProfile.loadBalancerProfile.outboundIpAddressIds. A reference takes the ID of a PublicIPPrefix in provider-azure-network.
+	OutboundIPPrefixIds         []string              `json:"outboundIpPrefixIds,omitzero"`
+	OutboundIPPrefixIdsRefs     []reference.Reference `json:"outboundIpPrefixIdsRefs,omitzero"`
+	OutboundIPPrefixIdsSelector *reference.Selector   `json:"outboundIpPrefixIdsSelector,omitzero"`
+	// Optional. A new resource defaults to 0.
+	OutboundPortsAllocated *float64 `json:"outboundPortsAllocated,omitzero"`
 }
 
 type KubernetesClusterParameters_OmsAgent struct {
@@ -554,8 +618,10 @@ type KubernetesClusterParameters_ServiceMeshProfile_CertificateAuthority struct 
 }
 
 type KubernetesClusterParameters_ServicePrincipal struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 }

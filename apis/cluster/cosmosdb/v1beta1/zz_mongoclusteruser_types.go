@@ -49,8 +49,10 @@ type MongoClusterUserParameters struct {
 	MongoClusterID         *string              `json:"mongoClusterId,omitzero"`
 	MongoClusterIDRef      *reference.Reference `json:"mongoClusterIdRef,omitzero"`
 	MongoClusterIDSelector *reference.Selector  `json:"mongoClusterIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
 	// Required. One of "servicePrincipal", "user". Can't change once the resource exists.
 	PrincipalType *string `json:"principalType,omitzero"`
 	// Required. Can't change once the resource exists.

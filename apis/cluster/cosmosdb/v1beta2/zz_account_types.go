@@ -44,7 +44,6 @@ type (
 	AccountParameters_GeoLocation                 = shared.AccountParameters_GeoLocation
 	AccountParameters_Restore_Database            = shared.AccountParameters_Restore_Database
 	AccountParameters_Restore_GremlinDatabase     = shared.AccountParameters_Restore_GremlinDatabase
-	AccountParameters_VirtualNetworkRule          = shared.AccountParameters_VirtualNetworkRule
 	AccountInitParameters_AnalyticalStorage       = shared.AccountInitParameters_AnalyticalStorage
 	AccountInitParameters_Backup                  = shared.AccountInitParameters_Backup
 	AccountInitParameters_Capabilities            = shared.AccountInitParameters_Capabilities
@@ -56,7 +55,7 @@ type (
 	AccountInitParameters_Restore                 = AccountParameters_Restore
 	AccountInitParameters_Restore_Database        = shared.AccountInitParameters_Restore_Database
 	AccountInitParameters_Restore_GremlinDatabase = shared.AccountInitParameters_Restore_GremlinDatabase
-	AccountInitParameters_VirtualNetworkRule      = shared.AccountInitParameters_VirtualNetworkRule
+	AccountInitParameters_VirtualNetworkRule      = AccountParameters_VirtualNetworkRule
 	AccountObservation                            = shared.AccountObservation
 	AccountObservation_AnalyticalStorage          = shared.AccountObservation_AnalyticalStorage
 	AccountObservation_Backup                     = shared.AccountObservation_Backup
@@ -107,8 +106,10 @@ type AccountParameters struct {
 	IPRangeFilter []string `json:"ipRangeFilter,omitzero"`
 	// Optional. A new resource defaults to false.
 	IsVirtualNetworkFilterEnabled *bool `json:"isVirtualNetworkFilterEnabled,omitzero"`
-	// Optional. Can't change once the resource exists.
-	KeyVaultKeyID *string `json:"keyVaultKeyId,omitzero"`
+	// Optional. A reference takes the versionless id of a Key in provider-azure-keyvault. Can't change once the resource exists.
+	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Optional. One of "GlobalDocumentDB", "MongoDB", "Parse". A new resource defaults to "GlobalDocumentDB". Can't change once the resource exists.
 	Kind *string `json:"kind,omitzero"`
 	// Deprecated: use localAuthenticationEnabled.
@@ -127,8 +128,10 @@ type AccountParameters struct {
 	MultipleWriteLocationsEnabled *bool `json:"multipleWriteLocationsEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
 	NetworkACLBypassForAzureServices *bool `json:"networkAclBypassForAzureServices,omitzero"`
-	// Optional.
-	NetworkACLBypassIds []string `json:"networkAclBypassIds,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	NetworkACLBypassIds         []string              `json:"networkAclBypassIds,omitzero"`
+	NetworkACLBypassIdsRefs     []reference.Reference `json:"networkAclBypassIdsRefs,omitzero"`
+	NetworkACLBypassIdsSelector *reference.Selector   `json:"networkAclBypassIdsSelector,omitzero"`
 	// Required. One of "Standard".
 	OfferType *string `json:"offerType,omitzero"`
 	// Optional. A new resource defaults to false.
@@ -171,6 +174,15 @@ type AccountParameters_Restore struct {
 	TablesToRestore []string `json:"tablesToRestore,omitzero"`
 }
 
+type AccountParameters_VirtualNetworkRule struct {
+	// Required. A reference takes the ID of a Subnet in provider-azure-network.
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
+	// Optional. A new resource defaults to false.
+	IgnoreMissingVnetServiceEndpoint *bool `json:"ignoreMissingVnetServiceEndpoint,omitzero"`
+}
+
 type AccountInitParameters struct {
 	AccessKeyMetadataWritesEnabled *bool                                    `json:"accessKeyMetadataWritesEnabled,omitzero"`
 	AnalyticalStorage              *AccountInitParameters_AnalyticalStorage `json:"analyticalStorage,omitzero"`
@@ -190,6 +202,8 @@ type AccountInitParameters struct {
 	IPRangeFilter                  []string                                 `json:"ipRangeFilter,omitzero"`
 	IsVirtualNetworkFilterEnabled  *bool                                    `json:"isVirtualNetworkFilterEnabled,omitzero"`
 	KeyVaultKeyID                  *string                                  `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef               *reference.Reference                     `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector          *reference.Selector                      `json:"keyVaultKeyIdSelector,omitzero"`
 	Kind                           *string                                  `json:"kind,omitzero"`
 	// Deprecated: use localAuthenticationEnabled.
 	LocalAuthenticationDisabled *bool   `json:"localAuthenticationDisabled,omitzero"`
@@ -202,6 +216,8 @@ type AccountInitParameters struct {
 	MultipleWriteLocationsEnabled    *bool                                      `json:"multipleWriteLocationsEnabled,omitzero"`
 	NetworkACLBypassForAzureServices *bool                                      `json:"networkAclBypassForAzureServices,omitzero"`
 	NetworkACLBypassIds              []string                                   `json:"networkAclBypassIds,omitzero"`
+	NetworkACLBypassIdsRefs          []reference.Reference                      `json:"networkAclBypassIdsRefs,omitzero"`
+	NetworkACLBypassIdsSelector      *reference.Selector                        `json:"networkAclBypassIdsSelector,omitzero"`
 	OfferType                        *string                                    `json:"offerType,omitzero"`
 	PartitionMergeEnabled            *bool                                      `json:"partitionMergeEnabled,omitzero"`
 	PublicNetworkAccessEnabled       *bool                                      `json:"publicNetworkAccessEnabled,omitzero"`

@@ -11,6 +11,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	shared "github.com/providerazure/provider-azure/apis/namespaced/costmanagement/v1beta1"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // CostManagementScheduledAction manages what azurerm calls azurerm_cost_management_scheduled_action. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/cost_management_scheduled_action.html.markdown
@@ -34,10 +35,40 @@ type (
 	CostManagementScheduledActionList           managed.List[CostManagementScheduledAction]
 	CostManagementScheduledActionSpec           = cluster.Spec[CostManagementScheduledActionParameters, CostManagementScheduledActionInitParameters]
 	CostManagementScheduledActionStatus         = managed.Status[CostManagementScheduledActionObservation]
-	CostManagementScheduledActionParameters     = shared.CostManagementScheduledActionParameters
 	CostManagementScheduledActionInitParameters = shared.CostManagementScheduledActionInitParameters
 	CostManagementScheduledActionObservation    = shared.CostManagementScheduledActionObservation
 )
+
+type CostManagementScheduledActionParameters struct {
+	// Optional.
+	DayOfMonth *float64 `json:"dayOfMonth,omitzero"`
+	// Optional. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday".
+	DaysOfWeek []string `json:"daysOfWeek,omitzero"`
+	// Required.
+	DisplayName *string `json:"displayName,omitzero"`
+	// Required.
+	EmailAddressSender *string `json:"emailAddressSender,omitzero"`
+	// Required.
+	EmailAddresses []string `json:"emailAddresses,omitzero"`
+	// Required.
+	EmailSubject *string `json:"emailSubject,omitzero"`
+	// Required.
+	EndDate *string `json:"endDate,omitzero"`
+	// Required. One of "Daily", "Monthly", "Weekly".
+	Frequency *string `json:"frequency,omitzero"`
+	// Optional.
+	HourOfDay *float64 `json:"hourOfDay,omitzero"`
+	// Optional.
+	Message *string `json:"message,omitzero"`
+	// Required.
+	StartDate *string `json:"startDate,omitzero"`
+	// Required. A reference takes the ID of a SubscriptionCostManagementView in provider-azure-costmanagement. Can't change once the resource exists.
+	ViewID         *string              `json:"viewId,omitzero"`
+	ViewIDRef      *reference.Reference `json:"viewIdRef,omitzero"`
+	ViewIDSelector *reference.Selector  `json:"viewIdSelector,omitzero"`
+	// Optional. One of "First", "Fourth", "Last", "Second", "Third".
+	WeeksOfMonth []string `json:"weeksOfMonth,omitzero"`
+}
 
 func (o *CostManagementScheduledAction) DeepCopy() *CostManagementScheduledAction {
 	return managed.DeepCopy(o)

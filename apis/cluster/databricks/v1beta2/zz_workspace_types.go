@@ -46,8 +46,10 @@ type (
 )
 
 type WorkspaceParameters struct {
-	// Optional. Needs defaultStorageFirewallEnabled.
-	AccessConnectorID *string `json:"accessConnectorId,omitzero"`
+	// Optional. Needs defaultStorageFirewallEnabled. A reference takes the ID of a AccessConnector in provider-azure-databricks.
+	AccessConnectorID         *string              `json:"accessConnectorId,omitzero"`
+	AccessConnectorIDRef      *reference.Reference `json:"accessConnectorIdRef,omitzero"`
+	AccessConnectorIDSelector *reference.Selector  `json:"accessConnectorIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	CustomParameters *WorkspaceParameters_CustomParameters `json:"customParameters,omitzero"`
 	// Optional. A new resource defaults to false.
@@ -113,16 +115,20 @@ type WorkspaceParameters_CustomParameters struct {
 	PrivateSubnetName         *string              `json:"privateSubnetName,omitzero"`
 	PrivateSubnetNameRef      *reference.Reference `json:"privateSubnetNameRef,omitzero"`
 	PrivateSubnetNameSelector *reference.Selector  `json:"privateSubnetNameSelector,omitzero"`
-	// Optional.
-	PrivateSubnetNetworkSecurityGroupAssociationID *string `json:"privateSubnetNetworkSecurityGroupAssociationId,omitzero"`
+	// Optional. A reference takes the ID of a SubnetNetworkSecurityGroupAssociation in provider-azure-network.
+	PrivateSubnetNetworkSecurityGroupAssociationID         *string              `json:"privateSubnetNetworkSecurityGroupAssociationId,omitzero"`
+	PrivateSubnetNetworkSecurityGroupAssociationIDRef      *reference.Reference `json:"privateSubnetNetworkSecurityGroupAssociationIdRef,omitzero"`
+	PrivateSubnetNetworkSecurityGroupAssociationIDSelector *reference.Selector  `json:"privateSubnetNetworkSecurityGroupAssociationIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	PublicIPName *string `json:"publicIpName,omitzero"`
 	// Optional. A reference takes the external name of a Subnet in provider-azure-network. Can't change once the resource exists.
 	PublicSubnetName         *string              `json:"publicSubnetName,omitzero"`
 	PublicSubnetNameRef      *reference.Reference `json:"publicSubnetNameRef,omitzero"`
 	PublicSubnetNameSelector *reference.Selector  `json:"publicSubnetNameSelector,omitzero"`
-	// Optional.
-	PublicSubnetNetworkSecurityGroupAssociationID *string `json:"publicSubnetNetworkSecurityGroupAssociationId,omitzero"`
+	// Optional. A reference takes the ID of a SubnetNetworkSecurityGroupAssociation in provider-azure-network.
+	PublicSubnetNetworkSecurityGroupAssociationID         *string              `json:"publicSubnetNetworkSecurityGroupAssociationId,omitzero"`
+	PublicSubnetNetworkSecurityGroupAssociationIDRef      *reference.Reference `json:"publicSubnetNetworkSecurityGroupAssociationIdRef,omitzero"`
+	PublicSubnetNetworkSecurityGroupAssociationIDSelector *reference.Selector  `json:"publicSubnetNetworkSecurityGroupAssociationIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	StorageAccountName *string `json:"storageAccountName,omitzero"`
 	// Optional. If unset, Azure chooses.
@@ -137,6 +143,8 @@ type WorkspaceParameters_CustomParameters struct {
 
 type WorkspaceInitParameters struct {
 	AccessConnectorID                        *string                                             `json:"accessConnectorId,omitzero"`
+	AccessConnectorIDRef                     *reference.Reference                                `json:"accessConnectorIdRef,omitzero"`
+	AccessConnectorIDSelector                *reference.Selector                                 `json:"accessConnectorIdSelector,omitzero"`
 	CustomParameters                         *WorkspaceInitParameters_CustomParameters           `json:"customParameters,omitzero"`
 	CustomerManagedKeyEnabled                *bool                                               `json:"customerManagedKeyEnabled,omitzero"`
 	DefaultStorageFirewallEnabled            *bool                                               `json:"defaultStorageFirewallEnabled,omitzero"`

@@ -35,9 +35,7 @@ type (
 	IntegrationRuntimeSelfHostedList                             managed.List[IntegrationRuntimeSelfHosted]
 	IntegrationRuntimeSelfHostedSpec                             = cluster.Spec[IntegrationRuntimeSelfHostedParameters, IntegrationRuntimeSelfHostedInitParameters]
 	IntegrationRuntimeSelfHostedStatus                           = managed.Status[IntegrationRuntimeSelfHostedObservation]
-	IntegrationRuntimeSelfHostedParameters_RbacAuthorization     = shared.IntegrationRuntimeSelfHostedParameters_RbacAuthorization
-	IntegrationRuntimeSelfHostedInitParameters                   = shared.IntegrationRuntimeSelfHostedInitParameters
-	IntegrationRuntimeSelfHostedInitParameters_RbacAuthorization = shared.IntegrationRuntimeSelfHostedInitParameters_RbacAuthorization
+	IntegrationRuntimeSelfHostedInitParameters_RbacAuthorization = IntegrationRuntimeSelfHostedParameters_RbacAuthorization
 	IntegrationRuntimeSelfHostedObservation                      = shared.IntegrationRuntimeSelfHostedObservation
 	IntegrationRuntimeSelfHostedObservation_RbacAuthorization    = shared.IntegrationRuntimeSelfHostedObservation_RbacAuthorization
 )
@@ -53,6 +51,19 @@ type IntegrationRuntimeSelfHostedParameters struct {
 	RbacAuthorization []IntegrationRuntimeSelfHostedParameters_RbacAuthorization `json:"rbacAuthorization,omitzero"`
 	// Optional.
 	SelfContainedInteractiveAuthoringEnabled *bool `json:"selfContainedInteractiveAuthoringEnabled,omitzero"`
+}
+
+type IntegrationRuntimeSelfHostedParameters_RbacAuthorization struct {
+	// Required. A reference takes the ID of a IntegrationRuntimeSelfHosted in provider-azure-datafactory.
+	ResourceID         *string              `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.Reference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.Selector  `json:"resourceIdSelector,omitzero"`
+}
+
+type IntegrationRuntimeSelfHostedInitParameters struct {
+	Description                              *string                                                        `json:"description,omitzero"`
+	RbacAuthorization                        []IntegrationRuntimeSelfHostedInitParameters_RbacAuthorization `json:"rbacAuthorization,omitzero"`
+	SelfContainedInteractiveAuthoringEnabled *bool                                                          `json:"selfContainedInteractiveAuthoringEnabled,omitzero"`
 }
 
 func (o *IntegrationRuntimeSelfHosted) DeepCopy() *IntegrationRuntimeSelfHosted {

@@ -54,8 +54,10 @@ type LinkedServiceDataLakeStorageGen2Parameters struct {
 	IntegrationRuntimeName *string `json:"integrationRuntimeName,omitzero"`
 	// Optional.
 	Parameters map[string]string `json:"parameters,omitzero"`
-	// Optional. Conflicts with storageAccountKeySecretRef, useManagedIdentity. Needs servicePrincipalKeySecretRef, tenant.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Optional. Conflicts with storageAccountKeySecretRef, useManagedIdentity. Needs servicePrincipalKeySecretRef, tenant. A reference takes the client id of a Application in provider-azuread.
+	ServicePrincipalID         *string              `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.Reference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.Selector  `json:"servicePrincipalIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with storageAccountKeySecretRef, useManagedIdentity. Needs servicePrincipalId, tenant.
 	ServicePrincipalKeySecretRef *xpv2.SecretKeySelector `json:"servicePrincipalKeySecretRef,omitzero"`
 	// Optional. Read from a Secret. Conflicts with servicePrincipalId, servicePrincipalKeySecretRef, useManagedIdentity, tenant.
@@ -75,6 +77,8 @@ type LinkedServiceDataLakeStorageGen2InitParameters struct {
 	IntegrationRuntimeName       *string                 `json:"integrationRuntimeName,omitzero"`
 	Parameters                   map[string]string       `json:"parameters,omitzero"`
 	ServicePrincipalID           *string                 `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef        *reference.Reference    `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector   *reference.Selector     `json:"servicePrincipalIdSelector,omitzero"`
 	ServicePrincipalKeySecretRef *xpv2.SecretKeySelector `json:"servicePrincipalKeySecretRef,omitzero"`
 	StorageAccountKeySecretRef   *xpv2.SecretKeySelector `json:"storageAccountKeySecretRef,omitzero"`
 	Tenant                       *string                 `json:"tenant,omitzero"`

@@ -62,8 +62,10 @@ type LinkedServiceKustoParameters struct {
 	KustoEndpointSelector *reference.Selector  `json:"kustoEndpointSelector,omitzero"`
 	// Optional.
 	Parameters map[string]string `json:"parameters,omitzero"`
-	// Optional. Set exactly one of servicePrincipalId, useManagedIdentity. Needs servicePrincipalKeySecretRef.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Optional. Set exactly one of servicePrincipalId, useManagedIdentity. Needs servicePrincipalKeySecretRef. A reference takes the client id of a Application in provider-azuread.
+	ServicePrincipalID         *string              `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.Reference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.Selector  `json:"servicePrincipalIdSelector,omitzero"`
 	// Optional. Read from a Secret. Needs servicePrincipalId.
 	ServicePrincipalKeySecretRef *xpv2.SecretKeySelector `json:"servicePrincipalKeySecretRef,omitzero"`
 	// Optional. Needs servicePrincipalId.
@@ -85,6 +87,8 @@ type LinkedServiceKustoInitParameters struct {
 	KustoEndpointSelector        *reference.Selector     `json:"kustoEndpointSelector,omitzero"`
 	Parameters                   map[string]string       `json:"parameters,omitzero"`
 	ServicePrincipalID           *string                 `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef        *reference.Reference    `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector   *reference.Selector     `json:"servicePrincipalIdSelector,omitzero"`
 	ServicePrincipalKeySecretRef *xpv2.SecretKeySelector `json:"servicePrincipalKeySecretRef,omitzero"`
 	Tenant                       *string                 `json:"tenant,omitzero"`
 	UseManagedIdentity           *bool                   `json:"useManagedIdentity,omitzero"`

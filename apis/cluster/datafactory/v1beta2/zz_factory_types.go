@@ -50,8 +50,10 @@ type (
 )
 
 type FactoryParameters struct {
-	// Optional. If unset, Azure chooses.
-	CustomerManagedKeyID *string `json:"customerManagedKeyId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the ID of a Key in provider-azure-keyvault.
+	CustomerManagedKeyID         *string              `json:"customerManagedKeyId,omitzero"`
+	CustomerManagedKeyIDRef      *reference.Reference `json:"customerManagedKeyIdRef,omitzero"`
+	CustomerManagedKeyIDSelector *reference.Selector  `json:"customerManagedKeyIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
 	CustomerManagedKeyIdentityID         *string              `json:"customerManagedKeyIdentityId,omitzero"`
 	CustomerManagedKeyIdentityIDRef      *reference.Reference `json:"customerManagedKeyIdentityIdRef,omitzero"`
@@ -93,6 +95,8 @@ type FactoryParameters_Identity struct {
 
 type FactoryInitParameters struct {
 	CustomerManagedKeyID                 *string                                    `json:"customerManagedKeyId,omitzero"`
+	CustomerManagedKeyIDRef              *reference.Reference                       `json:"customerManagedKeyIdRef,omitzero"`
+	CustomerManagedKeyIDSelector         *reference.Selector                        `json:"customerManagedKeyIdSelector,omitzero"`
 	CustomerManagedKeyIdentityID         *string                                    `json:"customerManagedKeyIdentityId,omitzero"`
 	CustomerManagedKeyIdentityIDRef      *reference.Reference                       `json:"customerManagedKeyIdentityIdRef,omitzero"`
 	CustomerManagedKeyIdentityIDSelector *reference.Selector                        `json:"customerManagedKeyIdentityIdSelector,omitzero"`

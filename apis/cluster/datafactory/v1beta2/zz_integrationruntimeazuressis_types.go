@@ -185,8 +185,10 @@ type IntegrationRuntimeAzureSSISParameters_VnetIntegration struct {
 	SubnetName         *string              `json:"subnetName,omitzero"`
 	SubnetNameRef      *reference.Reference `json:"subnetNameRef,omitzero"`
 	SubnetNameSelector *reference.Selector  `json:"subnetNameSelector,omitzero"`
-	// Optional. Set exactly one of vnetIntegration.vnetId, vnetIntegration.subnetId.
-	VnetID *string `json:"vnetId,omitzero"`
+	// Optional. Set exactly one of vnetIntegration.vnetId, vnetIntegration.subnetId. A reference takes the ID of a VirtualNetwork in provider-azure-network.
+	VnetID         *string              `json:"vnetId,omitzero"`
+	VnetIDRef      *reference.Reference `json:"vnetIdRef,omitzero"`
+	VnetIDSelector *reference.Selector  `json:"vnetIdSelector,omitzero"`
 }
 
 type IntegrationRuntimeAzureSSISInitParameters struct {

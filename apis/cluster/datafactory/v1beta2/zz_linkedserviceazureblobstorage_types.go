@@ -76,8 +76,10 @@ type LinkedServiceAzureBlobStorageParameters struct {
 	SasuriSecretRef *xpv2.SecretKeySelector `json:"sasuriSecretRef,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of connectionStringSecretRef, connectionStringInsecure, sasUriSecretRef, serviceEndpointSecretRef.
 	ServiceEndpointSecretRef *xpv2.SecretKeySelector `json:"serviceEndpointSecretRef,omitzero"`
-	// Optional. Conflicts with useManagedIdentity.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Optional. Conflicts with useManagedIdentity. A reference takes the client id of a Application in provider-azuread.
+	ServicePrincipalID         *string              `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.Reference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.Selector  `json:"servicePrincipalIdSelector,omitzero"`
 	// Optional. Sensitive: the status and all messages leave it out.
 	ServicePrincipalKey *string `json:"servicePrincipalKey,omitzero"`
 	// Reads servicePrincipalKey from a Secret. Set only one of the two.
@@ -134,10 +136,12 @@ type LinkedServiceAzureBlobStorageInitParameters struct {
 	SasTokenLinkedKeyVaultKey *LinkedServiceAzureBlobStorageInitParameters_SasTokenLinkedKeyVaultKey `json:"sasTokenLinkedKeyVaultKey,omitzero"`
 	SasURISecretRef           *xpv2.SecretKeySelector                                                `json:"sasUriSecretRef,omitzero"`
 	// Deprecated: use sasUriSecretRef.
-	SasuriSecretRef          *xpv2.SecretKeySelector `json:"sasuriSecretRef,omitzero"`
-	ServiceEndpointSecretRef *xpv2.SecretKeySelector `json:"serviceEndpointSecretRef,omitzero"`
-	ServicePrincipalID       *string                 `json:"servicePrincipalId,omitzero"`
-	ServicePrincipalKey      *string                 `json:"servicePrincipalKey,omitzero"`
+	SasuriSecretRef            *xpv2.SecretKeySelector `json:"sasuriSecretRef,omitzero"`
+	ServiceEndpointSecretRef   *xpv2.SecretKeySelector `json:"serviceEndpointSecretRef,omitzero"`
+	ServicePrincipalID         *string                 `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.Reference    `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.Selector     `json:"servicePrincipalIdSelector,omitzero"`
+	ServicePrincipalKey        *string                 `json:"servicePrincipalKey,omitzero"`
 	// Reads servicePrincipalKey from a Secret. Set only one of the two.
 	ServicePrincipalKeySecretRef      *xpv2.SecretKeySelector                                                        `json:"servicePrincipalKeySecretRef,omitzero"`
 	ServicePrincipalLinkedKeyVaultKey *LinkedServiceAzureBlobStorageInitParameters_ServicePrincipalLinkedKeyVaultKey `json:"servicePrincipalLinkedKeyVaultKey,omitzero"`

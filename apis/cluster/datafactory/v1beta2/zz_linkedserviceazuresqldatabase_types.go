@@ -70,8 +70,10 @@ type LinkedServiceAzureSQLDatabaseParameters struct {
 	KeyVaultPassword *LinkedServiceAzureSQLDatabaseParameters_KeyVaultPassword `json:"keyVaultPassword,omitzero"`
 	// Optional.
 	Parameters map[string]string `json:"parameters,omitzero"`
-	// Optional. Conflicts with useManagedIdentity. Needs servicePrincipalKey.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Optional. Conflicts with useManagedIdentity. Needs servicePrincipalKey. A reference takes the client id of a Application in provider-azuread.
+	ServicePrincipalID         *string              `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.Reference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.Selector  `json:"servicePrincipalIdSelector,omitzero"`
 	// Optional. Sensitive: the status and all messages leave it out. Needs servicePrincipalId.
 	ServicePrincipalKey *string `json:"servicePrincipalKey,omitzero"`
 	// Reads servicePrincipalKey from a Secret. Set only one of the two.
@@ -87,15 +89,17 @@ type LinkedServiceAzureSQLDatabaseInitParameters struct {
 	Annotations          []string          `json:"annotations,omitzero"`
 	ConnectionString     *string           `json:"connectionString,omitzero"`
 	// Reads connectionString from a Secret. Set only one of the two.
-	ConnectionStringSecretRef *xpv2.SecretKeySelector                                               `json:"connectionStringSecretRef,omitzero"`
-	CredentialName            *string                                                               `json:"credentialName,omitzero"`
-	Description               *string                                                               `json:"description,omitzero"`
-	IntegrationRuntimeName    *string                                                               `json:"integrationRuntimeName,omitzero"`
-	KeyVaultConnectionString  *LinkedServiceAzureSQLDatabaseInitParameters_KeyVaultConnectionString `json:"keyVaultConnectionString,omitzero"`
-	KeyVaultPassword          *LinkedServiceAzureSQLDatabaseInitParameters_KeyVaultPassword         `json:"keyVaultPassword,omitzero"`
-	Parameters                map[string]string                                                     `json:"parameters,omitzero"`
-	ServicePrincipalID        *string                                                               `json:"servicePrincipalId,omitzero"`
-	ServicePrincipalKey       *string                                                               `json:"servicePrincipalKey,omitzero"`
+	ConnectionStringSecretRef  *xpv2.SecretKeySelector                                               `json:"connectionStringSecretRef,omitzero"`
+	CredentialName             *string                                                               `json:"credentialName,omitzero"`
+	Description                *string                                                               `json:"description,omitzero"`
+	IntegrationRuntimeName     *string                                                               `json:"integrationRuntimeName,omitzero"`
+	KeyVaultConnectionString   *LinkedServiceAzureSQLDatabaseInitParameters_KeyVaultConnectionString `json:"keyVaultConnectionString,omitzero"`
+	KeyVaultPassword           *LinkedServiceAzureSQLDatabaseInitParameters_KeyVaultPassword         `json:"keyVaultPassword,omitzero"`
+	Parameters                 map[string]string                                                     `json:"parameters,omitzero"`
+	ServicePrincipalID         *string                                                               `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.Reference                                                  `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.Selector                                                   `json:"servicePrincipalIdSelector,omitzero"`
+	ServicePrincipalKey        *string                                                               `json:"servicePrincipalKey,omitzero"`
 	// Reads servicePrincipalKey from a Secret. Set only one of the two.
 	ServicePrincipalKeySecretRef *xpv2.SecretKeySelector `json:"servicePrincipalKeySecretRef,omitzero"`
 	TenantID                     *string                 `json:"tenantId,omitzero"`

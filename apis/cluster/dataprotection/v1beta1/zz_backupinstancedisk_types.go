@@ -53,8 +53,10 @@ type BackupInstanceDiskParameters struct {
 	SnapshotResourceGroupName         *string              `json:"snapshotResourceGroupName,omitzero"`
 	SnapshotResourceGroupNameRef      *reference.Reference `json:"snapshotResourceGroupNameRef,omitzero"`
 	SnapshotResourceGroupNameSelector *reference.Selector  `json:"snapshotResourceGroupNameSelector,omitzero"`
-	// Optional. Can't change once the resource exists.
-	SnapshotSubscriptionID *string `json:"snapshotSubscriptionId,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure. Can't change once the resource exists.
+	SnapshotSubscriptionID         *string              `json:"snapshotSubscriptionId,omitzero"`
+	SnapshotSubscriptionIDRef      *reference.Reference `json:"snapshotSubscriptionIdRef,omitzero"`
+	SnapshotSubscriptionIDSelector *reference.Selector  `json:"snapshotSubscriptionIdSelector,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
 	VaultID         *string              `json:"vaultId,omitzero"`
 	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitzero"`
@@ -73,6 +75,8 @@ type BackupInstanceDiskInitParameters struct {
 	SnapshotResourceGroupNameRef      *reference.Reference `json:"snapshotResourceGroupNameRef,omitzero"`
 	SnapshotResourceGroupNameSelector *reference.Selector  `json:"snapshotResourceGroupNameSelector,omitzero"`
 	SnapshotSubscriptionID            *string              `json:"snapshotSubscriptionId,omitzero"`
+	SnapshotSubscriptionIDRef         *reference.Reference `json:"snapshotSubscriptionIdRef,omitzero"`
+	SnapshotSubscriptionIDSelector    *reference.Selector  `json:"snapshotSubscriptionIdSelector,omitzero"`
 }
 
 func (o *BackupInstanceDisk) DeepCopy() *BackupInstanceDisk                { return managed.DeepCopy(o) }

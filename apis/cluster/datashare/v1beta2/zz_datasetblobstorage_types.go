@@ -66,8 +66,10 @@ type DataSetBlobStorageParameters_StorageAccount struct {
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Required. A reference takes the subscription id of a Subscription in provider-family-azure. Can't change once the resource exists.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type DataSetBlobStorageInitParameters struct {

@@ -45,13 +45,15 @@ type FlexibleServerActiveDirectoryAdministratorParameters struct {
 	IdentityIDSelector *reference.Selector  `json:"identityIdSelector,omitzero"`
 	// Required.
 	Login *string `json:"login,omitzero"`
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbformysql. Can't change once the resource exists.
 	ServerID         *string              `json:"serverId,omitzero"`
 	ServerIDRef      *reference.Reference `json:"serverIdRef,omitzero"`
 	ServerIDSelector *reference.Selector  `json:"serverIdSelector,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
@@ -61,6 +63,8 @@ type FlexibleServerActiveDirectoryAdministratorInitParameters struct {
 	IdentityIDSelector *reference.Selector  `json:"identityIdSelector,omitzero"`
 	Login              *string              `json:"login,omitzero"`
 	ObjectID           *string              `json:"objectId,omitzero"`
+	ObjectIDRef        *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector   *reference.Selector  `json:"objectIdSelector,omitzero"`
 	TenantID           *string              `json:"tenantId,omitzero"`
 }
 

@@ -35,9 +35,8 @@ type (
 	ProjectEnvironmentTypeList                              managed.List[ProjectEnvironmentType]
 	ProjectEnvironmentTypeSpec                              = cluster.Spec[ProjectEnvironmentTypeParameters, ProjectEnvironmentTypeInitParameters]
 	ProjectEnvironmentTypeStatus                            = managed.Status[ProjectEnvironmentTypeObservation]
-	ProjectEnvironmentTypeParameters_UserRoleAssignment     = shared.ProjectEnvironmentTypeParameters_UserRoleAssignment
 	ProjectEnvironmentTypeInitParameters_Identity           = ProjectEnvironmentTypeParameters_Identity
-	ProjectEnvironmentTypeInitParameters_UserRoleAssignment = shared.ProjectEnvironmentTypeInitParameters_UserRoleAssignment
+	ProjectEnvironmentTypeInitParameters_UserRoleAssignment = ProjectEnvironmentTypeParameters_UserRoleAssignment
 	ProjectEnvironmentTypeObservation                       = shared.ProjectEnvironmentTypeObservation
 	ProjectEnvironmentTypeObservation_Identity              = shared.ProjectEnvironmentTypeObservation_Identity
 	ProjectEnvironmentTypeObservation_UserRoleAssignment    = shared.ProjectEnvironmentTypeObservation_UserRoleAssignment
@@ -69,6 +68,15 @@ type ProjectEnvironmentTypeParameters_Identity struct {
 	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
 	Type *string `json:"type,omitzero"`
+}
+
+type ProjectEnvironmentTypeParameters_UserRoleAssignment struct {
+	// Required.
+	Roles []string `json:"roles,omitzero"`
+	// Required. A reference takes the principal id of a User in provider-azuread.
+	UserID         *string              `json:"userId,omitzero"`
+	UserIDRef      *reference.Reference `json:"userIdRef,omitzero"`
+	UserIDSelector *reference.Selector  `json:"userIdSelector,omitzero"`
 }
 
 type ProjectEnvironmentTypeInitParameters struct {

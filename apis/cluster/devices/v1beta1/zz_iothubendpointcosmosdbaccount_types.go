@@ -72,8 +72,10 @@ type IOTHubEndpointCosmosDBAccountParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with identityId. Needs primaryKeySecretRef.
 	SecondaryKeySecretRef *xpv2.SecretKeySelector `json:"secondaryKeySecretRef,omitzero"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type IOTHubEndpointCosmosDBAccountInitParameters struct {
@@ -96,6 +98,8 @@ type IOTHubEndpointCosmosDBAccountInitParameters struct {
 	ResourceGroupNameSelector *reference.Selector     `json:"resourceGroupNameSelector,omitzero"`
 	SecondaryKeySecretRef     *xpv2.SecretKeySelector `json:"secondaryKeySecretRef,omitzero"`
 	SubscriptionID            *string                 `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef         *reference.Reference    `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector    *reference.Selector     `json:"subscriptionIdSelector,omitzero"`
 }
 
 func (o *IOTHubEndpointCosmosDBAccount) DeepCopy() *IOTHubEndpointCosmosDBAccount {

@@ -70,8 +70,10 @@ type IOTHubEndpointStorageContainerParameters struct {
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type IOTHubEndpointStorageContainerInitParameters struct {
@@ -92,6 +94,8 @@ type IOTHubEndpointStorageContainerInitParameters struct {
 	ResourceGroupNameRef      *reference.Reference    `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector     `json:"resourceGroupNameSelector,omitzero"`
 	SubscriptionID            *string                 `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef         *reference.Reference    `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector    *reference.Selector     `json:"subscriptionIdSelector,omitzero"`
 }
 
 func (o *IOTHubEndpointStorageContainer) DeepCopy() *IOTHubEndpointStorageContainer {

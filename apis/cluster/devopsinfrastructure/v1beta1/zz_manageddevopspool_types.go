@@ -59,9 +59,6 @@ type (
 	ManagedDevopsPoolParameters_StatelessAgent_ManualResourcePrediction_ThursdaySchedule      = shared.ManagedDevopsPoolParameters_StatelessAgent_ManualResourcePrediction_ThursdaySchedule
 	ManagedDevopsPoolParameters_StatelessAgent_ManualResourcePrediction_TuesdaySchedule       = shared.ManagedDevopsPoolParameters_StatelessAgent_ManualResourcePrediction_TuesdaySchedule
 	ManagedDevopsPoolParameters_StatelessAgent_ManualResourcePrediction_WednesdaySchedule     = shared.ManagedDevopsPoolParameters_StatelessAgent_ManualResourcePrediction_WednesdaySchedule
-	ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Image                            = shared.ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Image
-	ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security                         = shared.ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security
-	ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security_KeyVaultManagement      = shared.ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security_KeyVaultManagement
 	ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Storage                          = shared.ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Storage
 	ManagedDevopsPoolInitParameters_AzureDevopsOrganization                                   = shared.ManagedDevopsPoolInitParameters_AzureDevopsOrganization
 	ManagedDevopsPoolInitParameters_AzureDevopsOrganization_Organization                      = shared.ManagedDevopsPoolInitParameters_AzureDevopsOrganization_Organization
@@ -89,9 +86,9 @@ type (
 	ManagedDevopsPoolInitParameters_StatelessAgent_ManualResourcePrediction_TuesdaySchedule   = shared.ManagedDevopsPoolInitParameters_StatelessAgent_ManualResourcePrediction_TuesdaySchedule
 	ManagedDevopsPoolInitParameters_StatelessAgent_ManualResourcePrediction_WednesdaySchedule = shared.ManagedDevopsPoolInitParameters_StatelessAgent_ManualResourcePrediction_WednesdaySchedule
 	ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric                              = ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric
-	ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Image                        = shared.ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Image
-	ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Security                     = shared.ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Security
-	ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Security_KeyVaultManagement  = shared.ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Security_KeyVaultManagement
+	ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Image                        = ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Image
+	ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Security                     = ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security
+	ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Security_KeyVaultManagement  = ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security_KeyVaultManagement
 	ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Storage                      = shared.ManagedDevopsPoolInitParameters_VirtualMachineScaleSetFabric_Storage
 	ManagedDevopsPoolObservation                                                              = shared.ManagedDevopsPoolObservation
 	ManagedDevopsPoolObservation_AzureDevopsOrganization                                      = shared.ManagedDevopsPoolObservation_AzureDevopsOrganization
@@ -179,6 +176,39 @@ type ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric struct {
 	SubnetID         *string              `json:"subnetId,omitzero"`
 	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
 	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
+}
+
+type ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Image struct {
+	// Optional.
+	Aliases []string `json:"aliases,omitzero"`
+	// Optional. A new resource defaults to "*".
+	Buffer *string `json:"buffer,omitzero"`
+	// Optional. A reference takes the ID of a Image in provider-azure-compute.
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
+	// Optional.
+	WellKnownImageName *string `json:"wellKnownImageName,omitzero"`
+}
+
+type ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security struct {
+	// Optional. A new resource defaults to false.
+	InteractiveLogonEnabled *bool `json:"interactiveLogonEnabled,omitzero"`
+	// Optional.
+	KeyVaultManagement *ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security_KeyVaultManagement `json:"keyVaultManagement,omitzero"`
+}
+
+type ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security_KeyVaultManagement struct {
+	// Optional.
+	CertificateStoreLocation *string `json:"certificateStoreLocation,omitzero"`
+	// Optional. One of "My", "Root".
+	CertificateStoreName *string `json:"certificateStoreName,omitzero"`
+	// Optional. A new resource defaults to false.
+	KeyExportEnabled *bool `json:"keyExportEnabled,omitzero"`
+	// Required. A reference takes the versionless id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateIds         []string              `json:"keyVaultCertificateIds,omitzero"`
+	KeyVaultCertificateIdsRefs     []reference.Reference `json:"keyVaultCertificateIdsRefs,omitzero"`
+	KeyVaultCertificateIdsSelector *reference.Selector   `json:"keyVaultCertificateIdsSelector,omitzero"`
 }
 
 type ManagedDevopsPoolInitParameters struct {

@@ -35,9 +35,7 @@ type (
 	PartnerConfigurationList                                managed.List[PartnerConfiguration]
 	PartnerConfigurationSpec                                = cluster.Spec[PartnerConfigurationParameters, PartnerConfigurationInitParameters]
 	PartnerConfigurationStatus                              = managed.Status[PartnerConfigurationObservation]
-	PartnerConfigurationParameters_PartnerAuthorization     = shared.PartnerConfigurationParameters_PartnerAuthorization
-	PartnerConfigurationInitParameters                      = shared.PartnerConfigurationInitParameters
-	PartnerConfigurationInitParameters_PartnerAuthorization = shared.PartnerConfigurationInitParameters_PartnerAuthorization
+	PartnerConfigurationInitParameters_PartnerAuthorization = PartnerConfigurationParameters_PartnerAuthorization
 	PartnerConfigurationObservation                         = shared.PartnerConfigurationObservation
 	PartnerConfigurationObservation_PartnerAuthorization    = shared.PartnerConfigurationObservation_PartnerAuthorization
 )
@@ -53,6 +51,23 @@ type PartnerConfigurationParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type PartnerConfigurationParameters_PartnerAuthorization struct {
+	// Optional.
+	AuthorizationExpirationTimeInUtc *string `json:"authorizationExpirationTimeInUtc,omitzero"`
+	// Required.
+	PartnerName *string `json:"partnerName,omitzero"`
+	// Required. A reference takes the partner registration id of a PartnerRegistration in provider-azure-eventgrid.
+	PartnerRegistrationID         *string              `json:"partnerRegistrationId,omitzero"`
+	PartnerRegistrationIDRef      *reference.Reference `json:"partnerRegistrationIdRef,omitzero"`
+	PartnerRegistrationIDSelector *reference.Selector  `json:"partnerRegistrationIdSelector,omitzero"`
+}
+
+type PartnerConfigurationInitParameters struct {
+	DefaultMaximumExpirationTimeInDays *float64                                                  `json:"defaultMaximumExpirationTimeInDays,omitzero"`
+	PartnerAuthorization               []PartnerConfigurationInitParameters_PartnerAuthorization `json:"partnerAuthorization,omitzero"`
+	Tags                               map[string]string                                         `json:"tags,omitzero"`
 }
 
 func (o *PartnerConfiguration) DeepCopy() *PartnerConfiguration                { return managed.DeepCopy(o) }

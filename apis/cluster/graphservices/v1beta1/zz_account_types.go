@@ -32,22 +32,30 @@ const (
 var Account_GroupVersionKind = CRDGroupVersion.WithKind(Account_Kind)
 
 type (
-	AccountList           managed.List[Account]
-	AccountSpec           = cluster.Spec[AccountParameters, AccountInitParameters]
-	AccountStatus         = managed.Status[AccountObservation]
-	AccountInitParameters = shared.AccountInitParameters
-	AccountObservation    = shared.AccountObservation
+	AccountList        managed.List[Account]
+	AccountSpec        = cluster.Spec[AccountParameters, AccountInitParameters]
+	AccountStatus      = managed.Status[AccountObservation]
+	AccountObservation = shared.AccountObservation
 )
 
 type AccountParameters struct {
-	// Required. Can't change once the resource exists.
-	ApplicationID *string `json:"applicationId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread. Can't change once the resource exists.
+	ApplicationID         *string              `json:"applicationId,omitzero"`
+	ApplicationIDRef      *reference.Reference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector *reference.Selector  `json:"applicationIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type AccountInitParameters struct {
+	ApplicationID         *string              `json:"applicationId,omitzero"`
+	ApplicationIDRef      *reference.Reference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector *reference.Selector  `json:"applicationIdSelector,omitzero"`
+	Tags                  map[string]string    `json:"tags,omitzero"`
 }
 
 func (o *Account) DeepCopy() *Account                 { return managed.DeepCopy(o) }

@@ -161,8 +161,10 @@ type InteractiveQueryClusterParameters_DiskEncryption struct {
 }
 
 type InteractiveQueryClusterParameters_Extension struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.SecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -217,8 +219,10 @@ type InteractiveQueryClusterParameters_Metastores_Oozie struct {
 }
 
 type InteractiveQueryClusterParameters_Monitor struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.SecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -324,8 +328,10 @@ type InteractiveQueryClusterParameters_Roles_ZookeeperNode struct {
 }
 
 type InteractiveQueryClusterParameters_SecurityProfile struct {
-	// Required. Can't change once the resource exists.
-	AaddsResourceID *string `json:"aaddsResourceId,omitzero"`
+	// Required. A reference takes the ID of a DomainService in provider-azure-aad. Can't change once the resource exists.
+	AaddsResourceID         *string              `json:"aaddsResourceId,omitzero"`
+	AaddsResourceIDRef      *reference.Reference `json:"aaddsResourceIdRef,omitzero"`
+	AaddsResourceIDSelector *reference.Selector  `json:"aaddsResourceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	ClusterUsersGroupDNS []string `json:"clusterUsersGroupDns,omitzero"`
 	// Required. Can't change once the resource exists.
@@ -364,8 +370,10 @@ type InteractiveQueryClusterParameters_StorageAccount struct {
 }
 
 type InteractiveQueryClusterParameters_StorageAccountGen2 struct {
-	// Required. Can't change once the resource exists.
-	FilesystemID *string `json:"filesystemId,omitzero"`
+	// Required. A reference takes the ID of a DataLakeGen2FileSystem in provider-azure-storage. Can't change once the resource exists.
+	FilesystemID         *string              `json:"filesystemId,omitzero"`
+	FilesystemIDRef      *reference.Reference `json:"filesystemIdRef,omitzero"`
+	FilesystemIDSelector *reference.Selector  `json:"filesystemIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	IsDefault *bool `json:"isDefault,omitzero"`
 	// Deprecated: use storageAccountGen2.userAssignedIdentityId.

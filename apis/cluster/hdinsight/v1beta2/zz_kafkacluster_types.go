@@ -39,7 +39,6 @@ type (
 	KafkaClusterParameters_ComponentVersion                             = shared.KafkaClusterParameters_ComponentVersion
 	KafkaClusterParameters_ComputeIsolation                             = shared.KafkaClusterParameters_ComputeIsolation
 	KafkaClusterParameters_Network                                      = shared.KafkaClusterParameters_Network
-	KafkaClusterParameters_RestProxy                                    = shared.KafkaClusterParameters_RestProxy
 	KafkaClusterParameters_Roles_HeadNode_ScriptActions                 = shared.KafkaClusterParameters_Roles_HeadNode_ScriptActions
 	KafkaClusterParameters_Roles_KafkaManagementNode_ScriptActions      = shared.KafkaClusterParameters_Roles_KafkaManagementNode_ScriptActions
 	KafkaClusterParameters_Roles_WorkerNode_ScriptActions               = shared.KafkaClusterParameters_Roles_WorkerNode_ScriptActions
@@ -57,7 +56,7 @@ type (
 	KafkaClusterInitParameters_Network                                  = shared.KafkaClusterInitParameters_Network
 	KafkaClusterInitParameters_PrivateLinkConfiguration                 = KafkaClusterParameters_PrivateLinkConfiguration
 	KafkaClusterInitParameters_PrivateLinkConfiguration_IPConfiguration = KafkaClusterParameters_PrivateLinkConfiguration_IPConfiguration
-	KafkaClusterInitParameters_RestProxy                                = shared.KafkaClusterInitParameters_RestProxy
+	KafkaClusterInitParameters_RestProxy                                = KafkaClusterParameters_RestProxy
 	KafkaClusterInitParameters_Roles                                    = KafkaClusterParameters_Roles
 	KafkaClusterInitParameters_Roles_HeadNode                           = KafkaClusterParameters_Roles_HeadNode
 	KafkaClusterInitParameters_Roles_HeadNode_ScriptActions             = shared.KafkaClusterInitParameters_Roles_HeadNode_ScriptActions
@@ -162,8 +161,10 @@ type KafkaClusterParameters_DiskEncryption struct {
 }
 
 type KafkaClusterParameters_Extension struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.SecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -218,8 +219,10 @@ type KafkaClusterParameters_Metastores_Oozie struct {
 }
 
 type KafkaClusterParameters_Monitor struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.SecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -246,6 +249,15 @@ type KafkaClusterParameters_PrivateLinkConfiguration_IPConfiguration struct {
 	SubnetID         *string              `json:"subnetId,omitzero"`
 	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
 	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
+}
+
+type KafkaClusterParameters_RestProxy struct {
+	// Required. A reference takes the principal id of a Group in provider-azuread. Can't change once the resource exists.
+	SecurityGroupID         *string              `json:"securityGroupId,omitzero"`
+	SecurityGroupIDRef      *reference.Reference `json:"securityGroupIdRef,omitzero"`
+	SecurityGroupIDSelector *reference.Selector  `json:"securityGroupIdSelector,omitzero"`
+	// Required. Can't change once the resource exists.
+	SecurityGroupName *string `json:"securityGroupName,omitzero"`
 }
 
 type KafkaClusterParameters_Roles struct {
@@ -346,8 +358,10 @@ type KafkaClusterParameters_Roles_ZookeeperNode struct {
 }
 
 type KafkaClusterParameters_SecurityProfile struct {
-	// Required. Can't change once the resource exists.
-	AaddsResourceID *string `json:"aaddsResourceId,omitzero"`
+	// Required. A reference takes the ID of a DomainService in provider-azure-aad. Can't change once the resource exists.
+	AaddsResourceID         *string              `json:"aaddsResourceId,omitzero"`
+	AaddsResourceIDRef      *reference.Reference `json:"aaddsResourceIdRef,omitzero"`
+	AaddsResourceIDSelector *reference.Selector  `json:"aaddsResourceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	ClusterUsersGroupDNS []string `json:"clusterUsersGroupDns,omitzero"`
 	// Required. Can't change once the resource exists.
@@ -386,8 +400,10 @@ type KafkaClusterParameters_StorageAccount struct {
 }
 
 type KafkaClusterParameters_StorageAccountGen2 struct {
-	// Required. Can't change once the resource exists.
-	FilesystemID *string `json:"filesystemId,omitzero"`
+	// Required. A reference takes the ID of a DataLakeGen2FileSystem in provider-azure-storage. Can't change once the resource exists.
+	FilesystemID         *string              `json:"filesystemId,omitzero"`
+	FilesystemIDRef      *reference.Reference `json:"filesystemIdRef,omitzero"`
+	FilesystemIDSelector *reference.Selector  `json:"filesystemIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	IsDefault *bool `json:"isDefault,omitzero"`
 	// Deprecated: use storageAccountGen2.userAssignedIdentityId.

@@ -50,8 +50,10 @@ type (
 )
 
 type HealthcareFHIRServiceParameters struct {
-	// Optional.
-	AccessPolicyObjectIds []string `json:"accessPolicyObjectIds,omitzero"`
+	// Optional. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	AccessPolicyObjectIds         []string              `json:"accessPolicyObjectIds,omitzero"`
+	AccessPolicyObjectIdsRefs     []reference.Reference `json:"accessPolicyObjectIdsRefs,omitzero"`
+	AccessPolicyObjectIdsSelector *reference.Selector   `json:"accessPolicyObjectIdsSelector,omitzero"`
 	// Required.
 	Authentication *HealthcareFHIRServiceParameters_Authentication `json:"authentication,omitzero"`
 	// Optional.
@@ -91,6 +93,8 @@ type HealthcareFHIRServiceParameters_Identity struct {
 
 type HealthcareFHIRServiceInitParameters struct {
 	AccessPolicyObjectIds                 []string                                            `json:"accessPolicyObjectIds,omitzero"`
+	AccessPolicyObjectIdsRefs             []reference.Reference                               `json:"accessPolicyObjectIdsRefs,omitzero"`
+	AccessPolicyObjectIdsSelector         *reference.Selector                                 `json:"accessPolicyObjectIdsSelector,omitzero"`
 	Authentication                        *HealthcareFHIRServiceInitParameters_Authentication `json:"authentication,omitzero"`
 	ConfigurationExportStorageAccountName *string                                             `json:"configurationExportStorageAccountName,omitzero"`
 	ContainerRegistryLoginServerURL       []string                                            `json:"containerRegistryLoginServerUrl,omitzero"`

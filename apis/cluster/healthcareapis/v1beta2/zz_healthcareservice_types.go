@@ -38,7 +38,6 @@ type (
 	HealthcareServiceParameters_AuthenticationConfiguration     = shared.HealthcareServiceParameters_AuthenticationConfiguration
 	HealthcareServiceParameters_CorsConfiguration               = shared.HealthcareServiceParameters_CorsConfiguration
 	HealthcareServiceParameters_Identity                        = shared.HealthcareServiceParameters_Identity
-	HealthcareServiceInitParameters                             = shared.HealthcareServiceInitParameters
 	HealthcareServiceInitParameters_AuthenticationConfiguration = shared.HealthcareServiceInitParameters_AuthenticationConfiguration
 	HealthcareServiceInitParameters_CorsConfiguration           = shared.HealthcareServiceInitParameters_CorsConfiguration
 	HealthcareServiceInitParameters_Identity                    = shared.HealthcareServiceInitParameters_Identity
@@ -49,16 +48,20 @@ type (
 )
 
 type HealthcareServiceParameters struct {
-	// Optional.
-	AccessPolicyObjectIds []string `json:"accessPolicyObjectIds,omitzero"`
+	// Optional. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	AccessPolicyObjectIds         []string              `json:"accessPolicyObjectIds,omitzero"`
+	AccessPolicyObjectIdsRefs     []reference.Reference `json:"accessPolicyObjectIdsRefs,omitzero"`
+	AccessPolicyObjectIdsSelector *reference.Selector   `json:"accessPolicyObjectIdsSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	AuthenticationConfiguration *HealthcareServiceParameters_AuthenticationConfiguration `json:"authenticationConfiguration,omitzero"`
 	// Optional.
 	ConfigurationExportStorageAccountName *string `json:"configurationExportStorageAccountName,omitzero"`
 	// Optional. If unset, Azure chooses.
 	CorsConfiguration *HealthcareServiceParameters_CorsConfiguration `json:"corsConfiguration,omitzero"`
-	// Optional. Can't change once the resource exists.
-	CosmosdbKeyVaultKeyVersionlessID *string `json:"cosmosdbKeyVaultKeyVersionlessId,omitzero"`
+	// Optional. A reference takes the versionless id of a Key in provider-azure-keyvault. Can't change once the resource exists.
+	CosmosdbKeyVaultKeyVersionlessID         *string              `json:"cosmosdbKeyVaultKeyVersionlessId,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessIDRef      *reference.Reference `json:"cosmosdbKeyVaultKeyVersionlessIdRef,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessIDSelector *reference.Selector  `json:"cosmosdbKeyVaultKeyVersionlessIdSelector,omitzero"`
 	// Optional. A new resource defaults to 1000.
 	CosmosdbThroughput *float64 `json:"cosmosdbThroughput,omitzero"`
 	// Optional.
@@ -75,6 +78,24 @@ type HealthcareServiceParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type HealthcareServiceInitParameters struct {
+	AccessPolicyObjectIds                    []string                                                     `json:"accessPolicyObjectIds,omitzero"`
+	AccessPolicyObjectIdsRefs                []reference.Reference                                        `json:"accessPolicyObjectIdsRefs,omitzero"`
+	AccessPolicyObjectIdsSelector            *reference.Selector                                          `json:"accessPolicyObjectIdsSelector,omitzero"`
+	AuthenticationConfiguration              *HealthcareServiceInitParameters_AuthenticationConfiguration `json:"authenticationConfiguration,omitzero"`
+	ConfigurationExportStorageAccountName    *string                                                      `json:"configurationExportStorageAccountName,omitzero"`
+	CorsConfiguration                        *HealthcareServiceInitParameters_CorsConfiguration           `json:"corsConfiguration,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessID         *string                                                      `json:"cosmosdbKeyVaultKeyVersionlessId,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessIDRef      *reference.Reference                                         `json:"cosmosdbKeyVaultKeyVersionlessIdRef,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessIDSelector *reference.Selector                                          `json:"cosmosdbKeyVaultKeyVersionlessIdSelector,omitzero"`
+	CosmosdbThroughput                       *float64                                                     `json:"cosmosdbThroughput,omitzero"`
+	Identity                                 *HealthcareServiceInitParameters_Identity                    `json:"identity,omitzero"`
+	Kind                                     *string                                                      `json:"kind,omitzero"`
+	Location                                 *string                                                      `json:"location,omitzero"`
+	PublicNetworkAccessEnabled               *bool                                                        `json:"publicNetworkAccessEnabled,omitzero"`
+	Tags                                     map[string]string                                            `json:"tags,omitzero"`
 }
 
 func (o *HealthcareService) DeepCopy() *HealthcareService                { return managed.DeepCopy(o) }

@@ -62,8 +62,10 @@ type ApplicationInsightsWorkbookParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to "azure monitor".
 	SourceID *string `json:"sourceId,omitzero"`
-	// Optional. Needs identity. Can't change once the resource exists.
-	StorageContainerID *string `json:"storageContainerId,omitzero"`
+	// Optional. Needs identity. A reference takes the ID of a Container in provider-azure-storage. Can't change once the resource exists.
+	StorageContainerID         *string              `json:"storageContainerId,omitzero"`
+	StorageContainerIDRef      *reference.Reference `json:"storageContainerIdRef,omitzero"`
+	StorageContainerIDSelector *reference.Selector  `json:"storageContainerIdSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
 }

@@ -39,23 +39,21 @@ type (
 	MonitorActionGroupParameters_ArmRoleReceiver               = shared.MonitorActionGroupParameters_ArmRoleReceiver
 	MonitorActionGroupParameters_AzureAppPushReceiver          = shared.MonitorActionGroupParameters_AzureAppPushReceiver
 	MonitorActionGroupParameters_EmailReceiver                 = shared.MonitorActionGroupParameters_EmailReceiver
-	MonitorActionGroupParameters_EventHubReceiver              = shared.MonitorActionGroupParameters_EventHubReceiver
 	MonitorActionGroupParameters_ItsmReceiver                  = shared.MonitorActionGroupParameters_ItsmReceiver
 	MonitorActionGroupParameters_SMSReceiver                   = shared.MonitorActionGroupParameters_SMSReceiver
 	MonitorActionGroupParameters_VoiceReceiver                 = shared.MonitorActionGroupParameters_VoiceReceiver
-	MonitorActionGroupParameters_WebhookReceiver_AadAuth       = shared.MonitorActionGroupParameters_WebhookReceiver_AadAuth
 	MonitorActionGroupInitParameters_ArmRoleReceiver           = shared.MonitorActionGroupInitParameters_ArmRoleReceiver
 	MonitorActionGroupInitParameters_AutomationRunbookReceiver = MonitorActionGroupParameters_AutomationRunbookReceiver
 	MonitorActionGroupInitParameters_AzureAppPushReceiver      = shared.MonitorActionGroupInitParameters_AzureAppPushReceiver
 	MonitorActionGroupInitParameters_AzureFunctionReceiver     = MonitorActionGroupParameters_AzureFunctionReceiver
 	MonitorActionGroupInitParameters_EmailReceiver             = shared.MonitorActionGroupInitParameters_EmailReceiver
-	MonitorActionGroupInitParameters_EventHubReceiver          = shared.MonitorActionGroupInitParameters_EventHubReceiver
+	MonitorActionGroupInitParameters_EventHubReceiver          = MonitorActionGroupParameters_EventHubReceiver
 	MonitorActionGroupInitParameters_ItsmReceiver              = shared.MonitorActionGroupInitParameters_ItsmReceiver
 	MonitorActionGroupInitParameters_LogicAppReceiver          = MonitorActionGroupParameters_LogicAppReceiver
 	MonitorActionGroupInitParameters_SMSReceiver               = shared.MonitorActionGroupInitParameters_SMSReceiver
 	MonitorActionGroupInitParameters_VoiceReceiver             = shared.MonitorActionGroupInitParameters_VoiceReceiver
 	MonitorActionGroupInitParameters_WebhookReceiver           = MonitorActionGroupParameters_WebhookReceiver
-	MonitorActionGroupInitParameters_WebhookReceiver_AadAuth   = shared.MonitorActionGroupInitParameters_WebhookReceiver_AadAuth
+	MonitorActionGroupInitParameters_WebhookReceiver_AadAuth   = MonitorActionGroupParameters_WebhookReceiver_AadAuth
 	MonitorActionGroupObservation                              = shared.MonitorActionGroupObservation
 	MonitorActionGroupObservation_ArmRoleReceiver              = shared.MonitorActionGroupObservation_ArmRoleReceiver
 	MonitorActionGroupObservation_AutomationRunbookReceiver    = shared.MonitorActionGroupObservation_AutomationRunbookReceiver
@@ -125,13 +123,17 @@ type MonitorActionGroupParameters_AutomationRunbookReceiver struct {
 	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
 	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
-	// Required.
-	WebhookResourceID *string `json:"webhookResourceId,omitzero"`
+	// Required. A reference takes the ID of a Webhook in provider-azure-automation.
+	WebhookResourceID         *string              `json:"webhookResourceId,omitzero"`
+	WebhookResourceIDRef      *reference.Reference `json:"webhookResourceIdRef,omitzero"`
+	WebhookResourceIDSelector *reference.Selector  `json:"webhookResourceIdSelector,omitzero"`
 }
 
 type MonitorActionGroupParameters_AzureFunctionReceiver struct {
-	// Required.
-	FunctionAppResourceID *string `json:"functionAppResourceId,omitzero"`
+	// Required. A reference takes the ID of a LinuxFunctionApp in provider-azure-web.
+	FunctionAppResourceID         *string              `json:"functionAppResourceId,omitzero"`
+	FunctionAppResourceIDRef      *reference.Reference `json:"functionAppResourceIdRef,omitzero"`
+	FunctionAppResourceIDSelector *reference.Selector  `json:"functionAppResourceIdSelector,omitzero"`
 	// Required.
 	FunctionName *string `json:"functionName,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
@@ -144,6 +146,25 @@ type MonitorActionGroupParameters_AzureFunctionReceiver struct {
 	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
+type MonitorActionGroupParameters_EventHubReceiver struct {
+	// Deprecated: use eventHubReceiver.eventHubName.
+	EventHubID *string `json:"eventHubId,omitzero"`
+	// Required.
+	EventHubName *string `json:"eventHubName,omitzero"`
+	// Required.
+	EventHubNamespace *string `json:"eventHubNamespace,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
+	// Optional. If unset, Azure chooses.
+	TenantID *string `json:"tenantId,omitzero"`
+	// Optional.
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
+}
+
 type MonitorActionGroupParameters_LogicAppReceiver struct {
 	// Required. Sensitive: the status and all messages leave it out.
 	CallbackURL *string `json:"callbackUrl,omitzero"`
@@ -151,8 +172,10 @@ type MonitorActionGroupParameters_LogicAppReceiver struct {
 	CallbackURLSecretRef *xpv2.SecretKeySelector `json:"callbackUrlSecretRef,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Required.
-	ResourceID *string `json:"resourceId,omitzero"`
+	// Required. A reference takes the ID of a AppWorkflow in provider-azure-logic.
+	ResourceID         *string              `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.Reference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.Selector  `json:"resourceIdSelector,omitzero"`
 	// Optional.
 	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
@@ -168,6 +191,17 @@ type MonitorActionGroupParameters_WebhookReceiver struct {
 	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitzero"`
 	// Optional.
 	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
+}
+
+type MonitorActionGroupParameters_WebhookReceiver_AadAuth struct {
+	// Optional. If unset, Azure chooses.
+	IdentifierURI *string `json:"identifierUri,omitzero"`
+	// Required. A reference takes the object id of a Application in provider-azuread.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	// Optional. If unset, Azure chooses.
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type MonitorActionGroupInitParameters struct {

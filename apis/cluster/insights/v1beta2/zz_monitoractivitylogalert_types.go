@@ -110,8 +110,10 @@ type MonitorActivityLogAlertParameters_Criteria struct {
 	ResourceID         *string              `json:"resourceId,omitzero"`
 	ResourceIDRef      *reference.Reference `json:"resourceIdRef,omitzero"`
 	ResourceIDSelector *reference.Selector  `json:"resourceIdSelector,omitzero"`
-	// Optional. Conflicts with criteria.resourceId.
-	ResourceIds []string `json:"resourceIds,omitzero"`
+	// Optional. Conflicts with criteria.resourceId. A reference takes the ID of an object of the kind that it names.
+	ResourceIds         []string              `json:"resourceIds,omitzero"`
+	ResourceIdsRefs     []reference.Reference `json:"resourceIdsRefs,omitzero"`
+	ResourceIdsSelector *reference.Selector   `json:"resourceIdsSelector,omitzero"`
 	// Optional. Conflicts with criteria.resourceProviders.
 	ResourceProvider *string `json:"resourceProvider,omitzero"`
 	// Optional. Conflicts with criteria.resourceProvider.

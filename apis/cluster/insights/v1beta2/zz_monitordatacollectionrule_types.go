@@ -52,7 +52,6 @@ type (
 	MonitorDataCollectionRuleParameters_DataSources_WindowsEventLog                            = shared.MonitorDataCollectionRuleParameters_DataSources_WindowsEventLog
 	MonitorDataCollectionRuleParameters_DataSources_WindowsFirewallLog                         = shared.MonitorDataCollectionRuleParameters_DataSources_WindowsFirewallLog
 	MonitorDataCollectionRuleParameters_Destinations_AzureMonitorMetrics                       = shared.MonitorDataCollectionRuleParameters_Destinations_AzureMonitorMetrics
-	MonitorDataCollectionRuleParameters_Destinations_MonitorAccount                            = shared.MonitorDataCollectionRuleParameters_Destinations_MonitorAccount
 	MonitorDataCollectionRuleParameters_StreamDeclaration                                      = shared.MonitorDataCollectionRuleParameters_StreamDeclaration
 	MonitorDataCollectionRuleParameters_StreamDeclaration_Column                               = shared.MonitorDataCollectionRuleParameters_StreamDeclaration_Column
 	MonitorDataCollectionRuleInitParameters_DataFlow                                           = shared.MonitorDataCollectionRuleInitParameters_DataFlow
@@ -76,7 +75,7 @@ type (
 	MonitorDataCollectionRuleInitParameters_Destinations_EventHub                              = MonitorDataCollectionRuleParameters_Destinations_EventHub
 	MonitorDataCollectionRuleInitParameters_Destinations_EventHubDirect                        = MonitorDataCollectionRuleParameters_Destinations_EventHubDirect
 	MonitorDataCollectionRuleInitParameters_Destinations_LogAnalytics                          = MonitorDataCollectionRuleParameters_Destinations_LogAnalytics
-	MonitorDataCollectionRuleInitParameters_Destinations_MonitorAccount                        = shared.MonitorDataCollectionRuleInitParameters_Destinations_MonitorAccount
+	MonitorDataCollectionRuleInitParameters_Destinations_MonitorAccount                        = MonitorDataCollectionRuleParameters_Destinations_MonitorAccount
 	MonitorDataCollectionRuleInitParameters_Destinations_StorageBlob                           = MonitorDataCollectionRuleParameters_Destinations_StorageBlob
 	MonitorDataCollectionRuleInitParameters_Destinations_StorageBlobDirect                     = MonitorDataCollectionRuleParameters_Destinations_StorageBlobDirect
 	MonitorDataCollectionRuleInitParameters_Destinations_StorageTableDirect                    = MonitorDataCollectionRuleParameters_Destinations_StorageTableDirect
@@ -187,6 +186,15 @@ type MonitorDataCollectionRuleParameters_Destinations_LogAnalytics struct {
 	WorkspaceResourceID         *string              `json:"workspaceResourceId,omitzero"`
 	WorkspaceResourceIDRef      *reference.Reference `json:"workspaceResourceIdRef,omitzero"`
 	WorkspaceResourceIDSelector *reference.Selector  `json:"workspaceResourceIdSelector,omitzero"`
+}
+
+type MonitorDataCollectionRuleParameters_Destinations_MonitorAccount struct {
+	// Required. A reference takes the ID of a MonitorWorkspace in provider-azure-insights.
+	MonitorAccountID         *string              `json:"monitorAccountId,omitzero"`
+	MonitorAccountIDRef      *reference.Reference `json:"monitorAccountIdRef,omitzero"`
+	MonitorAccountIDSelector *reference.Selector  `json:"monitorAccountIdSelector,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
 }
 
 type MonitorDataCollectionRuleParameters_Destinations_StorageBlob struct {

@@ -83,8 +83,10 @@ type MonitorDiagnosticSettingParameters struct {
 	Metric []MonitorDiagnosticSettingParameters_Metric `json:"metric,omitzero"`
 	// Required. Can't change once the resource exists.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	PartnerSolutionID *string `json:"partnerSolutionId,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	PartnerSolutionID         *string              `json:"partnerSolutionId,omitzero"`
+	PartnerSolutionIDRef      *reference.Reference `json:"partnerSolutionIdRef,omitzero"`
+	PartnerSolutionIDSelector *reference.Selector  `json:"partnerSolutionIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Account in provider-azure-storage.
 	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
 	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`

@@ -107,8 +107,10 @@ type MonitorMetricAlertParameters_ApplicationInsightsWebTestLocationAvailability
 	ComponentIDSelector *reference.Selector  `json:"componentIdSelector,omitzero"`
 	// Required.
 	FailedLocationCount *float64 `json:"failedLocationCount,omitzero"`
-	// Required.
-	WebTestID *string `json:"webTestId,omitzero"`
+	// Required. A reference takes the ID of a ApplicationInsightsStandardWebTest in provider-azure-insights.
+	WebTestID         *string              `json:"webTestId,omitzero"`
+	WebTestIDRef      *reference.Reference `json:"webTestIdRef,omitzero"`
+	WebTestIDSelector *reference.Selector  `json:"webTestIdSelector,omitzero"`
 }
 
 type MonitorMetricAlertInitParameters struct {

@@ -46,8 +46,10 @@ type (
 )
 
 type MonitorScheduledQueryRulesLogParameters struct {
-	// Optional.
-	AuthorizedResourceIds []string `json:"authorizedResourceIds,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	AuthorizedResourceIds         []string              `json:"authorizedResourceIds,omitzero"`
+	AuthorizedResourceIdsRefs     []reference.Reference `json:"authorizedResourceIdsRefs,omitzero"`
+	AuthorizedResourceIdsSelector *reference.Selector   `json:"authorizedResourceIdsSelector,omitzero"`
 	// Required.
 	Criteria *MonitorScheduledQueryRulesLogParameters_Criteria `json:"criteria,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.

@@ -48,8 +48,10 @@ type OrganizationParameters struct {
 	IotcentralApplicationIDSelector *reference.Selector  `json:"iotcentralApplicationIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	OrganizationID *string `json:"organizationId,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ParentOrganizationID *string `json:"parentOrganizationId,omitzero"`
+	// Optional. A reference takes the organization id of a Organization in provider-azure-iotcentral. Can't change once the resource exists.
+	ParentOrganizationID         *string              `json:"parentOrganizationId,omitzero"`
+	ParentOrganizationIDRef      *reference.Reference `json:"parentOrganizationIdRef,omitzero"`
+	ParentOrganizationIDSelector *reference.Selector  `json:"parentOrganizationIdSelector,omitzero"`
 }
 
 func (o *Organization) DeepCopy() *Organization                { return managed.DeepCopy(o) }

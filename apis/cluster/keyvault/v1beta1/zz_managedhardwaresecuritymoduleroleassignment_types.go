@@ -46,8 +46,10 @@ type ManagedHardwareSecurityModuleRoleAssignmentParameters struct {
 	ManagedHSMIDSelector *reference.Selector  `json:"managedHsmIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Name *string `json:"name,omitzero"`
-	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
 	// Required. A reference takes the resource manager id of a ManagedHardwareSecurityModuleRoleDefinition in provider-azure-keyvault. Can't change once the resource exists.
 	RoleDefinitionID         *string              `json:"roleDefinitionId,omitzero"`
 	RoleDefinitionIDRef      *reference.Reference `json:"roleDefinitionIdRef,omitzero"`

@@ -42,8 +42,10 @@ type (
 )
 
 type ManagedHardwareSecurityModuleParameters struct {
-	// Required. Can't change once the resource exists.
-	AdminObjectIds []string `json:"adminObjectIds,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	AdminObjectIds         []string              `json:"adminObjectIds,omitzero"`
+	AdminObjectIdsRefs     []reference.Reference `json:"adminObjectIdsRefs,omitzero"`
+	AdminObjectIdsSelector *reference.Selector   `json:"adminObjectIdsSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
@@ -68,12 +70,14 @@ type ManagedHardwareSecurityModuleParameters struct {
 	SoftDeleteRetentionDays *float64 `json:"softDeleteRetentionDays,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Required. Can't change once the resource exists.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant. Can't change once the resource exists.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type ManagedHardwareSecurityModuleInitParameters struct {
 	AdminObjectIds                               []string                                                 `json:"adminObjectIds,omitzero"`
+	AdminObjectIdsRefs                           []reference.Reference                                    `json:"adminObjectIdsRefs,omitzero"`
+	AdminObjectIdsSelector                       *reference.Selector                                      `json:"adminObjectIdsSelector,omitzero"`
 	Location                                     *string                                                  `json:"location,omitzero"`
 	NetworkAcls                                  *ManagedHardwareSecurityModuleInitParameters_NetworkAcls `json:"networkAcls,omitzero"`
 	PublicNetworkAccessEnabled                   *bool                                                    `json:"publicNetworkAccessEnabled,omitzero"`

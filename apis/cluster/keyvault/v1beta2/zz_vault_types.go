@@ -35,13 +35,10 @@ type (
 	VaultList                        managed.List[Vault]
 	VaultSpec                        = cluster.Spec[VaultParameters, VaultInitParameters]
 	VaultStatus                      = managed.Status[VaultObservation]
-	VaultParameters_AccessPolicy     = shared.VaultParameters_AccessPolicy
 	VaultParameters_Contact          = shared.VaultParameters_Contact
-	VaultParameters_NetworkAcls      = shared.VaultParameters_NetworkAcls
-	VaultInitParameters              = shared.VaultInitParameters
-	VaultInitParameters_AccessPolicy = shared.VaultInitParameters_AccessPolicy
+	VaultInitParameters_AccessPolicy = VaultParameters_AccessPolicy
 	VaultInitParameters_Contact      = shared.VaultInitParameters_Contact
-	VaultInitParameters_NetworkAcls  = shared.VaultInitParameters_NetworkAcls
+	VaultInitParameters_NetworkAcls  = VaultParameters_NetworkAcls
 	VaultObservation                 = shared.VaultObservation
 	VaultObservation_AccessPolicy    = shared.VaultObservation_AccessPolicy
 	VaultObservation_Contact         = shared.VaultObservation_Contact
@@ -81,8 +78,62 @@ type VaultParameters struct {
 	SoftDeleteRetentionDays *float64 `json:"softDeleteRetentionDays,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type VaultParameters_AccessPolicy struct {
+	// Optional. A reference takes the client id of a Application in provider-azuread.
+	ApplicationID         *string              `json:"applicationId,omitzero"`
+	ApplicationIDRef      *reference.Reference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector *reference.Selector  `json:"applicationIdSelector,omitzero"`
+	// Optional. One of "Backup", "Create", "Delete", "DeleteIssuers", "Get", "GetIssuers", "Import", "List", "ListIssuers", "ManageContacts", "ManageIssuers", "Purge", "Recover", "Restore", "SetIssuers", "Update".
+	CertificatePermissions []string `json:"certificatePermissions,omitzero"`
+	// Optional. One of "Backup", "Create", "Decrypt", "Delete", "Encrypt", "Get", "GetRotationPolicy", "Import", "List", "Purge", "Recover", "Release", "Restore", "Rotate", "SetRotationPolicy", "Sign", "UnwrapKey", "Update", "Verify", "WrapKey".
+	KeyPermissions []string `json:"keyPermissions,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	// Optional. One of "Backup", "Delete", "Get", "List", "Purge", "Recover", "Restore", "Set".
+	SecretPermissions []string `json:"secretPermissions,omitzero"`
+	// Optional. One of "Backup", "Delete", "DeleteSAS", "Get", "GetSAS", "List", "ListSAS", "Purge", "Recover", "RegenerateKey", "Restore", "Set", "SetSAS", "Update".
+	StoragePermissions []string `json:"storagePermissions,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
+	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type VaultParameters_NetworkAcls struct {
+	// Required. One of "AzureServices", "None".
+	Bypass *string `json:"bypass,omitzero"`
+	// Required. One of "Allow", "Deny".
+	DefaultAction *string `json:"defaultAction,omitzero"`
+	// Optional.
+	IPRules []string `json:"ipRules,omitzero"`
+	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
+	VirtualNetworkSubnetIds         []string              `json:"virtualNetworkSubnetIds,omitzero"`
+	VirtualNetworkSubnetIdsRefs     []reference.Reference `json:"virtualNetworkSubnetIdsRefs,omitzero"`
+	VirtualNetworkSubnetIdsSelector *reference.Selector   `json:"virtualNetworkSubnetIdsSelector,omitzero"`
+}
+
+type VaultInitParameters struct {
+	AccessPolicy []VaultInitParameters_AccessPolicy `json:"accessPolicy,omitzero"`
+	// Deprecated: it has no effect, as azurerm does not send it; use CertificateContacts.
+	Contact []VaultInitParameters_Contact `json:"contact,omitzero"`
+	// Deprecated: use rbacAuthorizationEnabled.
+	EnableRbacAuthorization      *bool                            `json:"enableRbacAuthorization,omitzero"`
+	EnabledForDeployment         *bool                            `json:"enabledForDeployment,omitzero"`
+	EnabledForDiskEncryption     *bool                            `json:"enabledForDiskEncryption,omitzero"`
+	EnabledForTemplateDeployment *bool                            `json:"enabledForTemplateDeployment,omitzero"`
+	Location                     *string                          `json:"location,omitzero"`
+	NetworkAcls                  *VaultInitParameters_NetworkAcls `json:"networkAcls,omitzero"`
+	PublicNetworkAccessEnabled   *bool                            `json:"publicNetworkAccessEnabled,omitzero"`
+	PurgeProtectionEnabled       *bool                            `json:"purgeProtectionEnabled,omitzero"`
+	RbacAuthorizationEnabled     *bool                            `json:"rbacAuthorizationEnabled,omitzero"`
+	SkuName                      *string                          `json:"skuName,omitzero"`
+	SoftDeleteRetentionDays      *float64                         `json:"softDeleteRetentionDays,omitzero"`
+	Tags                         map[string]string                `json:"tags,omitzero"`
+	TenantID                     *string                          `json:"tenantId,omitzero"`
 }
 
 func (o *Vault) DeepCopy() *Vault                   { return managed.DeepCopy(o) }

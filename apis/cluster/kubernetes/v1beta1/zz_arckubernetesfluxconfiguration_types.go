@@ -74,8 +74,10 @@ type ArcKubernetesFluxConfigurationParameters struct {
 type ArcKubernetesFluxConfigurationParameters_BlobStorage struct {
 	// Optional. Read from a Secret. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
 	AccountKeySecretRef *xpv2.SecretKeySelector `json:"accountKeySecretRef,omitzero"`
-	// Required.
-	ContainerID *string `json:"containerId,omitzero"`
+	// Required. A reference takes the url of a Container in provider-azure-storage.
+	ContainerID         *string              `json:"containerId,omitzero"`
+	ContainerIDRef      *reference.Reference `json:"containerIdRef,omitzero"`
+	ContainerIDSelector *reference.Selector  `json:"containerIdSelector,omitzero"`
 	// Optional. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
 	LocalAuthReference *string `json:"localAuthReference,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
@@ -95,11 +97,13 @@ type ArcKubernetesFluxConfigurationParameters_BlobStorage_ServicePrincipal struc
 	ClientCertificatePasswordSecretRef *xpv2.SecretKeySelector `json:"clientCertificatePasswordSecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
 	ClientCertificateSendChain *bool `json:"clientCertificateSendChain,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of blobStorage.servicePrincipal.clientCertificateBase64SecretRef, blobStorage.servicePrincipal.clientSecretSecretRef.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

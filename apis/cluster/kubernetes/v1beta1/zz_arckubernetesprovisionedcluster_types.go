@@ -35,10 +35,8 @@ type (
 	ArcKubernetesProvisionedClusterList                                managed.List[ArcKubernetesProvisionedCluster]
 	ArcKubernetesProvisionedClusterSpec                                = cluster.Spec[ArcKubernetesProvisionedClusterParameters, ArcKubernetesProvisionedClusterInitParameters]
 	ArcKubernetesProvisionedClusterStatus                              = managed.Status[ArcKubernetesProvisionedClusterObservation]
-	ArcKubernetesProvisionedClusterParameters_AzureActiveDirectory     = shared.ArcKubernetesProvisionedClusterParameters_AzureActiveDirectory
 	ArcKubernetesProvisionedClusterParameters_Identity                 = shared.ArcKubernetesProvisionedClusterParameters_Identity
-	ArcKubernetesProvisionedClusterInitParameters                      = shared.ArcKubernetesProvisionedClusterInitParameters
-	ArcKubernetesProvisionedClusterInitParameters_AzureActiveDirectory = shared.ArcKubernetesProvisionedClusterInitParameters_AzureActiveDirectory
+	ArcKubernetesProvisionedClusterInitParameters_AzureActiveDirectory = ArcKubernetesProvisionedClusterParameters_AzureActiveDirectory
 	ArcKubernetesProvisionedClusterInitParameters_Identity             = shared.ArcKubernetesProvisionedClusterInitParameters_Identity
 	ArcKubernetesProvisionedClusterObservation                         = shared.ArcKubernetesProvisionedClusterObservation
 	ArcKubernetesProvisionedClusterObservation_AzureActiveDirectory    = shared.ArcKubernetesProvisionedClusterObservation_AzureActiveDirectory
@@ -62,6 +60,26 @@ type ArcKubernetesProvisionedClusterParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type ArcKubernetesProvisionedClusterParameters_AzureActiveDirectory struct {
+	// Optional. A reference takes the principal id of a Group in provider-azuread.
+	AdminGroupObjectIds         []string              `json:"adminGroupObjectIds,omitzero"`
+	AdminGroupObjectIdsRefs     []reference.Reference `json:"adminGroupObjectIdsRefs,omitzero"`
+	AdminGroupObjectIdsSelector *reference.Selector   `json:"adminGroupObjectIdsSelector,omitzero"`
+	// Optional. A new resource defaults to false.
+	AzureRbacEnabled *bool `json:"azureRbacEnabled,omitzero"`
+	// Optional.
+	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type ArcKubernetesProvisionedClusterInitParameters struct {
+	ArcAgentAutoUpgradeEnabled *bool                                                               `json:"arcAgentAutoUpgradeEnabled,omitzero"`
+	ArcAgentDesiredVersion     *string                                                             `json:"arcAgentDesiredVersion,omitzero"`
+	AzureActiveDirectory       *ArcKubernetesProvisionedClusterInitParameters_AzureActiveDirectory `json:"azureActiveDirectory,omitzero"`
+	Identity                   *ArcKubernetesProvisionedClusterInitParameters_Identity             `json:"identity,omitzero"`
+	Location                   *string                                                             `json:"location,omitzero"`
+	Tags                       map[string]string                                                   `json:"tags,omitzero"`
 }
 
 func (o *ArcKubernetesProvisionedCluster) DeepCopy() *ArcKubernetesProvisionedCluster {

@@ -54,8 +54,10 @@ type ClusterCustomerManagedKeyParameters struct {
 	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 	// Optional.
 	KeyVersion *string `json:"keyVersion,omitzero"`
-	// Optional. Set exactly one of managedHsmKeyId, keyVaultId.
-	ManagedHSMKeyID *string `json:"managedHsmKeyId,omitzero"`
+	// Optional. Set exactly one of managedHsmKeyId, keyVaultId. A reference takes the versioned id of a ManagedHardwareSecurityModuleKey in provider-azure-keyvault.
+	ManagedHSMKeyID         *string              `json:"managedHsmKeyId,omitzero"`
+	ManagedHSMKeyIDRef      *reference.Reference `json:"managedHsmKeyIdRef,omitzero"`
+	ManagedHSMKeyIDSelector *reference.Selector  `json:"managedHsmKeyIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
 	UserIdentity         *string              `json:"userIdentity,omitzero"`
 	UserIdentityRef      *reference.Reference `json:"userIdentityRef,omitzero"`

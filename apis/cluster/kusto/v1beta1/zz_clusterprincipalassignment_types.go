@@ -32,11 +32,10 @@ const (
 var ClusterPrincipalAssignment_GroupVersionKind = CRDGroupVersion.WithKind(ClusterPrincipalAssignment_Kind)
 
 type (
-	ClusterPrincipalAssignmentList           managed.List[ClusterPrincipalAssignment]
-	ClusterPrincipalAssignmentSpec           = cluster.Spec[ClusterPrincipalAssignmentParameters, ClusterPrincipalAssignmentInitParameters]
-	ClusterPrincipalAssignmentStatus         = managed.Status[ClusterPrincipalAssignmentObservation]
-	ClusterPrincipalAssignmentInitParameters = shared.ClusterPrincipalAssignmentInitParameters
-	ClusterPrincipalAssignmentObservation    = shared.ClusterPrincipalAssignmentObservation
+	ClusterPrincipalAssignmentList        managed.List[ClusterPrincipalAssignment]
+	ClusterPrincipalAssignmentSpec        = cluster.Spec[ClusterPrincipalAssignmentParameters, ClusterPrincipalAssignmentInitParameters]
+	ClusterPrincipalAssignmentStatus      = managed.Status[ClusterPrincipalAssignmentObservation]
+	ClusterPrincipalAssignmentObservation = shared.ClusterPrincipalAssignmentObservation
 )
 
 type ClusterPrincipalAssignmentParameters struct {
@@ -44,8 +43,10 @@ type ClusterPrincipalAssignmentParameters struct {
 	ClusterName         *string              `json:"clusterName,omitzero"`
 	ClusterNameRef      *reference.Reference `json:"clusterNameRef,omitzero"`
 	ClusterNameSelector *reference.Selector  `json:"clusterNameSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
 	// Required. One of "App", "Group", "User". Can't change once the resource exists.
 	PrincipalType *string `json:"principalType,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
@@ -54,8 +55,17 @@ type ClusterPrincipalAssignmentParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. One of "AllDatabasesAdmin", "AllDatabasesMonitor", "AllDatabasesViewer". Can't change once the resource exists.
 	Role *string `json:"role,omitzero"`
-	// Required. Can't change once the resource exists.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant. Can't change once the resource exists.
 	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type ClusterPrincipalAssignmentInitParameters struct {
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
+	PrincipalType       *string              `json:"principalType,omitzero"`
+	Role                *string              `json:"role,omitzero"`
+	TenantID            *string              `json:"tenantId,omitzero"`
 }
 
 func (o *ClusterPrincipalAssignment) DeepCopy() *ClusterPrincipalAssignment {

@@ -32,11 +32,10 @@ const (
 var DatabasePrincipalAssignment_GroupVersionKind = CRDGroupVersion.WithKind(DatabasePrincipalAssignment_Kind)
 
 type (
-	DatabasePrincipalAssignmentList           managed.List[DatabasePrincipalAssignment]
-	DatabasePrincipalAssignmentSpec           = cluster.Spec[DatabasePrincipalAssignmentParameters, DatabasePrincipalAssignmentInitParameters]
-	DatabasePrincipalAssignmentStatus         = managed.Status[DatabasePrincipalAssignmentObservation]
-	DatabasePrincipalAssignmentInitParameters = shared.DatabasePrincipalAssignmentInitParameters
-	DatabasePrincipalAssignmentObservation    = shared.DatabasePrincipalAssignmentObservation
+	DatabasePrincipalAssignmentList        managed.List[DatabasePrincipalAssignment]
+	DatabasePrincipalAssignmentSpec        = cluster.Spec[DatabasePrincipalAssignmentParameters, DatabasePrincipalAssignmentInitParameters]
+	DatabasePrincipalAssignmentStatus      = managed.Status[DatabasePrincipalAssignmentObservation]
+	DatabasePrincipalAssignmentObservation = shared.DatabasePrincipalAssignmentObservation
 )
 
 type DatabasePrincipalAssignmentParameters struct {
@@ -48,8 +47,10 @@ type DatabasePrincipalAssignmentParameters struct {
 	DatabaseName         *string              `json:"databaseName,omitzero"`
 	DatabaseNameRef      *reference.Reference `json:"databaseNameRef,omitzero"`
 	DatabaseNameSelector *reference.Selector  `json:"databaseNameSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
 	// Required. One of "App", "Group", "User". Can't change once the resource exists.
 	PrincipalType *string `json:"principalType,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
@@ -58,8 +59,17 @@ type DatabasePrincipalAssignmentParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. One of "Admin", "Ingestor", "Monitor", "UnrestrictedViewer", "User", "Viewer". Can't change once the resource exists.
 	Role *string `json:"role,omitzero"`
-	// Required. Can't change once the resource exists.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant. Can't change once the resource exists.
 	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type DatabasePrincipalAssignmentInitParameters struct {
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
+	PrincipalType       *string              `json:"principalType,omitzero"`
+	Role                *string              `json:"role,omitzero"`
+	TenantID            *string              `json:"tenantId,omitzero"`
 }
 
 func (o *DatabasePrincipalAssignment) DeepCopy() *DatabasePrincipalAssignment {

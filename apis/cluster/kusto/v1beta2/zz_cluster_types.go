@@ -111,10 +111,14 @@ type ClusterParameters_Identity struct {
 }
 
 type ClusterParameters_VirtualNetworkConfiguration struct {
-	// Optional.
-	DataManagementPublicIPID *string `json:"dataManagementPublicIpId,omitzero"`
-	// Optional.
-	EnginePublicIPID *string `json:"enginePublicIpId,omitzero"`
+	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
+	DataManagementPublicIPID         *string              `json:"dataManagementPublicIpId,omitzero"`
+	DataManagementPublicIPIDRef      *reference.Reference `json:"dataManagementPublicIpIdRef,omitzero"`
+	DataManagementPublicIPIDSelector *reference.Selector  `json:"dataManagementPublicIpIdSelector,omitzero"`
+	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
+	EnginePublicIPID         *string              `json:"enginePublicIpId,omitzero"`
+	EnginePublicIPIDRef      *reference.Reference `json:"enginePublicIpIdRef,omitzero"`
+	EnginePublicIPIDSelector *reference.Selector  `json:"enginePublicIpIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
 	SubnetID         *string              `json:"subnetId,omitzero"`
 	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`

@@ -42,8 +42,10 @@ type (
 type DatastoreDataLakeGen2Parameters struct {
 	// Optional.
 	AuthorityURL *string `json:"authorityUrl,omitzero"`
-	// Optional. Needs tenantId, clientSecretSecretRef.
-	ClientID *string `json:"clientId,omitzero"`
+	// Optional. Needs tenantId, clientSecretSecretRef. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Needs tenantId, clientId.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Can't change once the resource exists.
@@ -56,7 +58,7 @@ type DatastoreDataLakeGen2Parameters struct {
 	StorageContainerIDSelector *reference.Selector  `json:"storageContainerIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Optional. Needs clientId, clientSecretSecretRef.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant where azurerm needs one. Needs clientId, clientSecretSecretRef.
 	TenantID *string `json:"tenantId,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
 	WorkspaceID         *string              `json:"workspaceId,omitzero"`
@@ -67,6 +69,8 @@ type DatastoreDataLakeGen2Parameters struct {
 type DatastoreDataLakeGen2InitParameters struct {
 	AuthorityURL               *string                 `json:"authorityUrl,omitzero"`
 	ClientID                   *string                 `json:"clientId,omitzero"`
+	ClientIDRef                *reference.Reference    `json:"clientIdRef,omitzero"`
+	ClientIDSelector           *reference.Selector     `json:"clientIdSelector,omitzero"`
 	ClientSecretSecretRef      *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	Description                *string                 `json:"description,omitzero"`
 	ServiceDataIdentity        *string                 `json:"serviceDataIdentity,omitzero"`

@@ -35,9 +35,8 @@ type (
 	ComputeInstanceList                        managed.List[ComputeInstance]
 	ComputeInstanceSpec                        = cluster.Spec[ComputeInstanceParameters, ComputeInstanceInitParameters]
 	ComputeInstanceStatus                      = managed.Status[ComputeInstanceObservation]
-	ComputeInstanceParameters_AssignToUser     = shared.ComputeInstanceParameters_AssignToUser
 	ComputeInstanceParameters_SSH              = shared.ComputeInstanceParameters_SSH
-	ComputeInstanceInitParameters_AssignToUser = shared.ComputeInstanceInitParameters_AssignToUser
+	ComputeInstanceInitParameters_AssignToUser = ComputeInstanceParameters_AssignToUser
 	ComputeInstanceInitParameters_Identity     = ComputeInstanceParameters_Identity
 	ComputeInstanceInitParameters_SSH          = shared.ComputeInstanceInitParameters_SSH
 	ComputeInstanceObservation                 = shared.ComputeInstanceObservation
@@ -75,6 +74,15 @@ type ComputeInstanceParameters struct {
 	Tags map[string]string `json:"tags,omitzero"`
 	// Required. Can't change once the resource exists.
 	VirtualMachineSize *string `json:"virtualMachineSize,omitzero"`
+}
+
+type ComputeInstanceParameters_AssignToUser struct {
+	// Optional. A reference takes the principal id of a User in provider-azuread.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	// Optional.
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type ComputeInstanceParameters_Identity struct {

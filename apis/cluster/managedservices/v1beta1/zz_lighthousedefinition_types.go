@@ -11,6 +11,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	shared "github.com/providerazure/provider-azure/apis/namespaced/managedservices/v1beta1"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LighthouseDefinition manages what azurerm calls azurerm_lighthouse_definition. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lighthouse_definition.html.markdown
@@ -34,17 +35,12 @@ type (
 	LighthouseDefinitionList                                                                 managed.List[LighthouseDefinition]
 	LighthouseDefinitionSpec                                                                 = cluster.Spec[LighthouseDefinitionParameters, LighthouseDefinitionInitParameters]
 	LighthouseDefinitionStatus                                                               = managed.Status[LighthouseDefinitionObservation]
-	LighthouseDefinitionParameters                                                           = shared.LighthouseDefinitionParameters
-	LighthouseDefinitionParameters_Authorization                                             = shared.LighthouseDefinitionParameters_Authorization
-	LighthouseDefinitionParameters_EligibleAuthorization                                     = shared.LighthouseDefinitionParameters_EligibleAuthorization
-	LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy              = shared.LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy
-	LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy_Approver     = shared.LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy_Approver
 	LighthouseDefinitionParameters_Plan                                                      = shared.LighthouseDefinitionParameters_Plan
-	LighthouseDefinitionInitParameters                                                       = shared.LighthouseDefinitionInitParameters
-	LighthouseDefinitionInitParameters_Authorization                                         = shared.LighthouseDefinitionInitParameters_Authorization
-	LighthouseDefinitionInitParameters_EligibleAuthorization                                 = shared.LighthouseDefinitionInitParameters_EligibleAuthorization
-	LighthouseDefinitionInitParameters_EligibleAuthorization_JustInTimeAccessPolicy          = shared.LighthouseDefinitionInitParameters_EligibleAuthorization_JustInTimeAccessPolicy
-	LighthouseDefinitionInitParameters_EligibleAuthorization_JustInTimeAccessPolicy_Approver = shared.LighthouseDefinitionInitParameters_EligibleAuthorization_JustInTimeAccessPolicy_Approver
+	LighthouseDefinitionInitParameters                                                       = LighthouseDefinitionParameters
+	LighthouseDefinitionInitParameters_Authorization                                         = LighthouseDefinitionParameters_Authorization
+	LighthouseDefinitionInitParameters_EligibleAuthorization                                 = LighthouseDefinitionParameters_EligibleAuthorization
+	LighthouseDefinitionInitParameters_EligibleAuthorization_JustInTimeAccessPolicy          = LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy
+	LighthouseDefinitionInitParameters_EligibleAuthorization_JustInTimeAccessPolicy_Approver = LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy_Approver
 	LighthouseDefinitionInitParameters_Plan                                                  = shared.LighthouseDefinitionInitParameters_Plan
 	LighthouseDefinitionObservation                                                          = shared.LighthouseDefinitionObservation
 	LighthouseDefinitionObservation_Authorization                                            = shared.LighthouseDefinitionObservation_Authorization
@@ -53,6 +49,69 @@ type (
 	LighthouseDefinitionObservation_EligibleAuthorization_JustInTimeAccessPolicy_Approver    = shared.LighthouseDefinitionObservation_EligibleAuthorization_JustInTimeAccessPolicy_Approver
 	LighthouseDefinitionObservation_Plan                                                     = shared.LighthouseDefinitionObservation_Plan
 )
+
+type LighthouseDefinitionParameters struct {
+	// Required.
+	Authorization []LighthouseDefinitionParameters_Authorization `json:"authorization,omitzero"`
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	EligibleAuthorization []LighthouseDefinitionParameters_EligibleAuthorization `json:"eligibleAuthorization,omitzero"`
+	// Optional. If unset, Azure chooses. Can't change once the resource exists.
+	LighthouseDefinitionID *string `json:"lighthouseDefinitionId,omitzero"`
+	// Required. Can't change once the resource exists.
+	ManagingTenantID *string `json:"managingTenantId,omitzero"`
+	// Required. Can't change once the resource exists.
+	Name *string `json:"name,omitzero"`
+	// Optional.
+	Plan *LighthouseDefinitionParameters_Plan `json:"plan,omitzero"`
+	// Required. Can't change once the resource exists.
+	Scope *string `json:"scope,omitzero"`
+}
+
+type LighthouseDefinitionParameters_Authorization struct {
+	// Optional.
+	DelegatedRoleDefinitionIds []string `json:"delegatedRoleDefinitionIds,omitzero"`
+	// Optional.
+	PrincipalDisplayName *string `json:"principalDisplayName,omitzero"`
+	// Required. A reference takes the principal id of a Group in provider-azuread.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
+	// Required.
+	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
+}
+
+type LighthouseDefinitionParameters_EligibleAuthorization struct {
+	// Optional.
+	JustInTimeAccessPolicy *LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy `json:"justInTimeAccessPolicy,omitzero"`
+	// Optional.
+	PrincipalDisplayName *string `json:"principalDisplayName,omitzero"`
+	// Required. A reference takes the principal id of a Group in provider-azuread.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
+	// Required.
+	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
+}
+
+type LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy struct {
+	// Optional.
+	Approver []LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy_Approver `json:"approver,omitzero"`
+	// Optional. A new resource defaults to "PT8H".
+	MaximumActivationDuration *string `json:"maximumActivationDuration,omitzero"`
+	// Optional. One of "Azure".
+	MultiFactorAuthProvider *string `json:"multiFactorAuthProvider,omitzero"`
+}
+
+type LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy_Approver struct {
+	// Optional.
+	PrincipalDisplayName *string `json:"principalDisplayName,omitzero"`
+	// Required. A reference takes the principal id of a Group in provider-azuread.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
+}
 
 func (o *LighthouseDefinition) DeepCopy() *LighthouseDefinition                { return managed.DeepCopy(o) }
 func (o *LighthouseDefinition) DeepCopyInto(out *LighthouseDefinition)         { *out = *o.DeepCopy() }

@@ -46,8 +46,10 @@ type ManagementGroupParameters struct {
 	ParentManagementGroupID         *string              `json:"parentManagementGroupId,omitzero"`
 	ParentManagementGroupIDRef      *reference.Reference `json:"parentManagementGroupIdRef,omitzero"`
 	ParentManagementGroupIDSelector *reference.Selector  `json:"parentManagementGroupIdSelector,omitzero"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionIds []string `json:"subscriptionIds,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionIds         []string              `json:"subscriptionIds,omitzero"`
+	SubscriptionIdsRefs     []reference.Reference `json:"subscriptionIdsRefs,omitzero"`
+	SubscriptionIdsSelector *reference.Selector   `json:"subscriptionIdsSelector,omitzero"`
 }
 
 func (o *ManagementGroup) DeepCopy() *ManagementGroup                { return managed.DeepCopy(o) }

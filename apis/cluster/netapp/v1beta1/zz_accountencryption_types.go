@@ -48,14 +48,18 @@ type AccountEncryptionParameters struct {
 	EncryptionKey         *string              `json:"encryptionKey,omitzero"`
 	EncryptionKeyRef      *reference.Reference `json:"encryptionKeyRef,omitzero"`
 	EncryptionKeySelector *reference.Selector  `json:"encryptionKeySelector,omitzero"`
-	// Optional. Needs crossTenantKeyVaultResourceId.
-	FederatedClientID *string `json:"federatedClientId,omitzero"`
+	// Optional. Needs crossTenantKeyVaultResourceId. A reference takes the client id of a Application in provider-azuread.
+	FederatedClientID         *string              `json:"federatedClientId,omitzero"`
+	FederatedClientIDRef      *reference.Reference `json:"federatedClientIdRef,omitzero"`
+	FederatedClientIDSelector *reference.Selector  `json:"federatedClientIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-netapp.
 	NetappAccountID         *string              `json:"netappAccountId,omitzero"`
 	NetappAccountIDRef      *reference.Reference `json:"netappAccountIdRef,omitzero"`
 	NetappAccountIDSelector *reference.Selector  `json:"netappAccountIdSelector,omitzero"`
-	// Optional. Conflicts with userAssignedIdentityId.
-	SystemAssignedIdentityPrincipalID *string `json:"systemAssignedIdentityPrincipalId,omitzero"`
+	// Optional. Conflicts with userAssignedIdentityId. A reference takes the principal id of a Account in provider-azure-netapp.
+	SystemAssignedIdentityPrincipalID         *string              `json:"systemAssignedIdentityPrincipalId,omitzero"`
+	SystemAssignedIdentityPrincipalIDRef      *reference.Reference `json:"systemAssignedIdentityPrincipalIdRef,omitzero"`
+	SystemAssignedIdentityPrincipalIDSelector *reference.Selector  `json:"systemAssignedIdentityPrincipalIdSelector,omitzero"`
 	// Optional. Conflicts with systemAssignedIdentityPrincipalId. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
 	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
 	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`

@@ -35,12 +35,10 @@ type (
 	VolumeGroupOracleList                                               managed.List[VolumeGroupOracle]
 	VolumeGroupOracleSpec                                               = cluster.Spec[VolumeGroupOracleParameters, VolumeGroupOracleInitParameters]
 	VolumeGroupOracleStatus                                             = managed.Status[VolumeGroupOracleObservation]
-	VolumeGroupOracleParameters_Volume_DataProtectionReplication        = shared.VolumeGroupOracleParameters_Volume_DataProtectionReplication
-	VolumeGroupOracleParameters_Volume_DataProtectionSnapshotPolicy     = shared.VolumeGroupOracleParameters_Volume_DataProtectionSnapshotPolicy
 	VolumeGroupOracleParameters_Volume_ExportPolicyRule                 = shared.VolumeGroupOracleParameters_Volume_ExportPolicyRule
 	VolumeGroupOracleInitParameters_Volume                              = VolumeGroupOracleParameters_Volume
-	VolumeGroupOracleInitParameters_Volume_DataProtectionReplication    = shared.VolumeGroupOracleInitParameters_Volume_DataProtectionReplication
-	VolumeGroupOracleInitParameters_Volume_DataProtectionSnapshotPolicy = shared.VolumeGroupOracleInitParameters_Volume_DataProtectionSnapshotPolicy
+	VolumeGroupOracleInitParameters_Volume_DataProtectionReplication    = VolumeGroupOracleParameters_Volume_DataProtectionReplication
+	VolumeGroupOracleInitParameters_Volume_DataProtectionSnapshotPolicy = VolumeGroupOracleParameters_Volume_DataProtectionSnapshotPolicy
 	VolumeGroupOracleInitParameters_Volume_ExportPolicyRule             = shared.VolumeGroupOracleInitParameters_Volume_ExportPolicyRule
 	VolumeGroupOracleObservation                                        = shared.VolumeGroupOracleObservation
 	VolumeGroupOracleObservation_Volume                                 = shared.VolumeGroupOracleObservation_Volume
@@ -81,16 +79,20 @@ type VolumeGroupOracleParameters_Volume struct {
 	EncryptionKeySource *string `json:"encryptionKeySource,omitzero"`
 	// Required.
 	ExportPolicyRule []VolumeGroupOracleParameters_Volume_ExportPolicyRule `json:"exportPolicyRule,omitzero"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	KeyVaultPrivateEndpointID *string `json:"keyVaultPrivateEndpointId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the ID of a PrivateEndpoint in provider-azure-network. Can't change once the resource exists.
+	KeyVaultPrivateEndpointID         *string              `json:"keyVaultPrivateEndpointId,omitzero"`
+	KeyVaultPrivateEndpointIDRef      *reference.Reference `json:"keyVaultPrivateEndpointIdRef,omitzero"`
+	KeyVaultPrivateEndpointIDSelector *reference.Selector  `json:"keyVaultPrivateEndpointIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Name *string `json:"name,omitzero"`
 	// Optional. One of "Basic", "Basic_Standard", "Standard", "Standard_Basic". If unset, Azure chooses.
 	NetworkFeatures *string `json:"networkFeatures,omitzero"`
 	// Required. One of "NFSv3", "NFSv4.1".
 	Protocols []string `json:"protocols,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
+	// Optional. A reference takes the ID of a ProximityPlacementGroup in provider-azure-compute. Can't change once the resource exists.
+	ProximityPlacementGroupID         *string              `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.Reference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.Selector  `json:"proximityPlacementGroupIdSelector,omitzero"`
 	// Required. One of "ntfs", "unix". Can't change once the resource exists.
 	SecurityStyle *string `json:"securityStyle,omitzero"`
 	// Required. One of "Flexible", "Premium", "Standard", "Ultra". Can't change once the resource exists.
@@ -113,6 +115,26 @@ type VolumeGroupOracleParameters_Volume struct {
 	VolumeSpecName *string `json:"volumeSpecName,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Zone *string `json:"zone,omitzero"`
+}
+
+type VolumeGroupOracleParameters_Volume_DataProtectionReplication struct {
+	// Optional. One of "dst", "src". A new resource defaults to "dst". Can't change once the resource exists.
+	EndpointType *string `json:"endpointType,omitzero"`
+	// Required.
+	RemoteVolumeLocation *string `json:"remoteVolumeLocation,omitzero"`
+	// Required. A reference takes the ID of a Volume in provider-azure-netapp. Can't change once the resource exists.
+	RemoteVolumeResourceID         *string              `json:"remoteVolumeResourceId,omitzero"`
+	RemoteVolumeResourceIDRef      *reference.Reference `json:"remoteVolumeResourceIdRef,omitzero"`
+	RemoteVolumeResourceIDSelector *reference.Selector  `json:"remoteVolumeResourceIdSelector,omitzero"`
+	// Required. One of "10minutes", "daily", "hourly". Can't change once the resource exists.
+	ReplicationFrequency *string `json:"replicationFrequency,omitzero"`
+}
+
+type VolumeGroupOracleParameters_Volume_DataProtectionSnapshotPolicy struct {
+	// Required. A reference takes the ID of a SnapshotPolicy in provider-azure-netapp.
+	SnapshotPolicyID         *string              `json:"snapshotPolicyId,omitzero"`
+	SnapshotPolicyIDRef      *reference.Reference `json:"snapshotPolicyIdRef,omitzero"`
+	SnapshotPolicyIDSelector *reference.Selector  `json:"snapshotPolicyIdSelector,omitzero"`
 }
 
 type VolumeGroupOracleInitParameters struct {

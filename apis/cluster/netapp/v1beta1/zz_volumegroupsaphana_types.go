@@ -35,12 +35,10 @@ type (
 	VolumeGroupSAPHanaList                                               managed.List[VolumeGroupSAPHana]
 	VolumeGroupSAPHanaSpec                                               = cluster.Spec[VolumeGroupSAPHanaParameters, VolumeGroupSAPHanaInitParameters]
 	VolumeGroupSAPHanaStatus                                             = managed.Status[VolumeGroupSAPHanaObservation]
-	VolumeGroupSAPHanaParameters_Volume_DataProtectionReplication        = shared.VolumeGroupSAPHanaParameters_Volume_DataProtectionReplication
-	VolumeGroupSAPHanaParameters_Volume_DataProtectionSnapshotPolicy     = shared.VolumeGroupSAPHanaParameters_Volume_DataProtectionSnapshotPolicy
 	VolumeGroupSAPHanaParameters_Volume_ExportPolicyRule                 = shared.VolumeGroupSAPHanaParameters_Volume_ExportPolicyRule
 	VolumeGroupSAPHanaInitParameters_Volume                              = VolumeGroupSAPHanaParameters_Volume
-	VolumeGroupSAPHanaInitParameters_Volume_DataProtectionReplication    = shared.VolumeGroupSAPHanaInitParameters_Volume_DataProtectionReplication
-	VolumeGroupSAPHanaInitParameters_Volume_DataProtectionSnapshotPolicy = shared.VolumeGroupSAPHanaInitParameters_Volume_DataProtectionSnapshotPolicy
+	VolumeGroupSAPHanaInitParameters_Volume_DataProtectionReplication    = VolumeGroupSAPHanaParameters_Volume_DataProtectionReplication
+	VolumeGroupSAPHanaInitParameters_Volume_DataProtectionSnapshotPolicy = VolumeGroupSAPHanaParameters_Volume_DataProtectionSnapshotPolicy
 	VolumeGroupSAPHanaInitParameters_Volume_ExportPolicyRule             = shared.VolumeGroupSAPHanaInitParameters_Volume_ExportPolicyRule
 	VolumeGroupSAPHanaObservation                                        = shared.VolumeGroupSAPHanaObservation
 	VolumeGroupSAPHanaObservation_Volume                                 = shared.VolumeGroupSAPHanaObservation_Volume
@@ -117,6 +115,26 @@ type VolumeGroupSAPHanaParameters_Volume struct {
 	VolumeSpecName *string `json:"volumeSpecName,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Zone *string `json:"zone,omitzero"`
+}
+
+type VolumeGroupSAPHanaParameters_Volume_DataProtectionReplication struct {
+	// Optional. One of "dst", "src". A new resource defaults to "dst". Can't change once the resource exists.
+	EndpointType *string `json:"endpointType,omitzero"`
+	// Required.
+	RemoteVolumeLocation *string `json:"remoteVolumeLocation,omitzero"`
+	// Required. A reference takes the ID of a Volume in provider-azure-netapp. Can't change once the resource exists.
+	RemoteVolumeResourceID         *string              `json:"remoteVolumeResourceId,omitzero"`
+	RemoteVolumeResourceIDRef      *reference.Reference `json:"remoteVolumeResourceIdRef,omitzero"`
+	RemoteVolumeResourceIDSelector *reference.Selector  `json:"remoteVolumeResourceIdSelector,omitzero"`
+	// Required. One of "10minutes", "daily", "hourly". Can't change once the resource exists.
+	ReplicationFrequency *string `json:"replicationFrequency,omitzero"`
+}
+
+type VolumeGroupSAPHanaParameters_Volume_DataProtectionSnapshotPolicy struct {
+	// Required. A reference takes the ID of a SnapshotPolicy in provider-azure-netapp.
+	SnapshotPolicyID         *string              `json:"snapshotPolicyId,omitzero"`
+	SnapshotPolicyIDRef      *reference.Reference `json:"snapshotPolicyIdRef,omitzero"`
+	SnapshotPolicyIDSelector *reference.Selector  `json:"snapshotPolicyIdSelector,omitzero"`
 }
 
 type VolumeGroupSAPHanaInitParameters struct {

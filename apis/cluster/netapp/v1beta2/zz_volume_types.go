@@ -83,8 +83,10 @@ type VolumeParameters struct {
 	ExportPolicyRule []VolumeParameters_ExportPolicyRule `json:"exportPolicyRule,omitzero"`
 	// Optional. Can't change once the resource exists.
 	KerberosEnabled *bool `json:"kerberosEnabled,omitzero"`
-	// Optional. If unset, Azure chooses. Needs encryptionKeySource. Can't change once the resource exists.
-	KeyVaultPrivateEndpointID *string `json:"keyVaultPrivateEndpointId,omitzero"`
+	// Optional. If unset, Azure chooses. Needs encryptionKeySource. A reference takes the ID of a PrivateEndpoint in provider-azure-network. Can't change once the resource exists.
+	KeyVaultPrivateEndpointID         *string              `json:"keyVaultPrivateEndpointId,omitzero"`
+	KeyVaultPrivateEndpointIDRef      *reference.Reference `json:"keyVaultPrivateEndpointIdRef,omitzero"`
+	KeyVaultPrivateEndpointIDSelector *reference.Selector  `json:"keyVaultPrivateEndpointIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	LargeVolumeEnabled *bool `json:"largeVolumeEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
@@ -179,6 +181,8 @@ type VolumeInitParameters struct {
 	ExportPolicyRule                             []VolumeInitParameters_ExportPolicyRule                `json:"exportPolicyRule,omitzero"`
 	KerberosEnabled                              *bool                                                  `json:"kerberosEnabled,omitzero"`
 	KeyVaultPrivateEndpointID                    *string                                                `json:"keyVaultPrivateEndpointId,omitzero"`
+	KeyVaultPrivateEndpointIDRef                 *reference.Reference                                   `json:"keyVaultPrivateEndpointIdRef,omitzero"`
+	KeyVaultPrivateEndpointIDSelector            *reference.Selector                                    `json:"keyVaultPrivateEndpointIdSelector,omitzero"`
 	LargeVolumeEnabled                           *bool                                                  `json:"largeVolumeEnabled,omitzero"`
 	Location                                     *string                                                `json:"location,omitzero"`
 	NetworkFeatures                              *string                                                `json:"networkFeatures,omitzero"`

@@ -39,8 +39,10 @@ type (
 )
 
 type DNSARecordParameters struct {
-	// Optional. Conflicts with targetResourceId.
-	Records []string `json:"records,omitzero"`
+	// Optional. Conflicts with targetResourceId. A reference takes the ip address of a PublicIP in provider-azure-network.
+	Records         []string              `json:"records,omitzero"`
+	RecordsRefs     []reference.Reference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.Selector   `json:"recordsSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
@@ -60,12 +62,14 @@ type DNSARecordParameters struct {
 }
 
 type DNSARecordInitParameters struct {
-	Records                  []string             `json:"records,omitzero"`
-	Tags                     map[string]string    `json:"tags,omitzero"`
-	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
-	TTL                      *float64             `json:"ttl,omitzero"`
+	Records                  []string              `json:"records,omitzero"`
+	RecordsRefs              []reference.Reference `json:"recordsRefs,omitzero"`
+	RecordsSelector          *reference.Selector   `json:"recordsSelector,omitzero"`
+	Tags                     map[string]string     `json:"tags,omitzero"`
+	TargetResourceID         *string               `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference  `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector   `json:"targetResourceIdSelector,omitzero"`
+	TTL                      *float64              `json:"ttl,omitzero"`
 }
 
 func (o *DNSARecord) DeepCopy() *DNSARecord                { return managed.DeepCopy(o) }

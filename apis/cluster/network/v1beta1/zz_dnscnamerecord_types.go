@@ -39,8 +39,10 @@ type (
 )
 
 type DNSCNAMERecordParameters struct {
-	// Optional. Set exactly one of record, targetResourceId.
-	Record *string `json:"record,omitzero"`
+	// Optional. Set exactly one of record, targetResourceId. A reference takes the fqdn of a PublicIP in provider-azure-network.
+	Record         *string              `json:"record,omitzero"`
+	RecordRef      *reference.Reference `json:"recordRef,omitzero"`
+	RecordSelector *reference.Selector  `json:"recordSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
@@ -61,6 +63,8 @@ type DNSCNAMERecordParameters struct {
 
 type DNSCNAMERecordInitParameters struct {
 	Record                   *string              `json:"record,omitzero"`
+	RecordRef                *reference.Reference `json:"recordRef,omitzero"`
+	RecordSelector           *reference.Selector  `json:"recordSelector,omitzero"`
 	Tags                     map[string]string    `json:"tags,omitzero"`
 	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
 	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`

@@ -32,16 +32,17 @@ const (
 var DNSNSRecord_GroupVersionKind = CRDGroupVersion.WithKind(DNSNSRecord_Kind)
 
 type (
-	DNSNSRecordList           managed.List[DNSNSRecord]
-	DNSNSRecordSpec           = cluster.Spec[DNSNSRecordParameters, DNSNSRecordInitParameters]
-	DNSNSRecordStatus         = managed.Status[DNSNSRecordObservation]
-	DNSNSRecordInitParameters = shared.DNSNSRecordInitParameters
-	DNSNSRecordObservation    = shared.DNSNSRecordObservation
+	DNSNSRecordList        managed.List[DNSNSRecord]
+	DNSNSRecordSpec        = cluster.Spec[DNSNSRecordParameters, DNSNSRecordInitParameters]
+	DNSNSRecordStatus      = managed.Status[DNSNSRecordObservation]
+	DNSNSRecordObservation = shared.DNSNSRecordObservation
 )
 
 type DNSNSRecordParameters struct {
-	// Required.
-	Records []string `json:"records,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a DNSZone in provider-azure-network.
+	Records         []string              `json:"records,omitzero"`
+	RecordsRefs     []reference.Reference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.Selector   `json:"recordsSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
@@ -54,6 +55,14 @@ type DNSNSRecordParameters struct {
 	ZoneName         *string              `json:"zoneName,omitzero"`
 	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
 	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
+}
+
+type DNSNSRecordInitParameters struct {
+	Records         []string              `json:"records,omitzero"`
+	RecordsRefs     []reference.Reference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.Selector   `json:"recordsSelector,omitzero"`
+	Tags            map[string]string     `json:"tags,omitzero"`
+	TTL             *float64              `json:"ttl,omitzero"`
 }
 
 func (o *DNSNSRecord) DeepCopy() *DNSNSRecord                { return managed.DeepCopy(o) }

@@ -40,8 +40,10 @@ type (
 )
 
 type LoadBalancerBackendAddressPoolAddressParameters struct {
-	// Optional. Conflicts with virtualNetworkId.
-	BackendAddressIPConfigurationID *string `json:"backendAddressIpConfigurationId,omitzero"`
+	// Optional. Conflicts with virtualNetworkId. A reference takes the value at its fieldPath of a LoadBalancer in provider-azure-network.
+	BackendAddressIPConfigurationID         *string              `json:"backendAddressIpConfigurationId,omitzero"`
+	BackendAddressIPConfigurationIDRef      *reference.Reference `json:"backendAddressIpConfigurationIdRef,omitzero"`
+	BackendAddressIPConfigurationIDSelector *reference.Selector  `json:"backendAddressIpConfigurationIdSelector,omitzero"`
 	// Required. A reference takes the ID of a LoadBalancerBackendAddressPool in provider-azure-network. Can't change once the resource exists.
 	BackendAddressPoolID         *string              `json:"backendAddressPoolId,omitzero"`
 	BackendAddressPoolIDRef      *reference.Reference `json:"backendAddressPoolIdRef,omitzero"`
@@ -55,11 +57,13 @@ type LoadBalancerBackendAddressPoolAddressParameters struct {
 }
 
 type LoadBalancerBackendAddressPoolAddressInitParameters struct {
-	BackendAddressIPConfigurationID *string              `json:"backendAddressIpConfigurationId,omitzero"`
-	IPAddress                       *string              `json:"ipAddress,omitzero"`
-	VirtualNetworkID                *string              `json:"virtualNetworkId,omitzero"`
-	VirtualNetworkIDRef             *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
-	VirtualNetworkIDSelector        *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
+	BackendAddressIPConfigurationID         *string              `json:"backendAddressIpConfigurationId,omitzero"`
+	BackendAddressIPConfigurationIDRef      *reference.Reference `json:"backendAddressIpConfigurationIdRef,omitzero"`
+	BackendAddressIPConfigurationIDSelector *reference.Selector  `json:"backendAddressIpConfigurationIdSelector,omitzero"`
+	IPAddress                               *string              `json:"ipAddress,omitzero"`
+	VirtualNetworkID                        *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef                     *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector                *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 func (o *LoadBalancerBackendAddressPoolAddress) DeepCopy() *LoadBalancerBackendAddressPoolAddress {

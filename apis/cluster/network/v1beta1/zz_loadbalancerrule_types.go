@@ -65,8 +65,10 @@ type LoadBalancerRuleParameters struct {
 	LoadbalancerID         *string              `json:"loadbalancerId,omitzero"`
 	LoadbalancerIDRef      *reference.Reference `json:"loadbalancerIdRef,omitzero"`
 	LoadbalancerIDSelector *reference.Selector  `json:"loadbalancerIdSelector,omitzero"`
-	// Optional.
-	ProbeID *string `json:"probeId,omitzero"`
+	// Optional. A reference takes the ID of a LoadBalancerProbe in provider-azure-network.
+	ProbeID         *string              `json:"probeId,omitzero"`
+	ProbeIDRef      *reference.Reference `json:"probeIdRef,omitzero"`
+	ProbeIDSelector *reference.Selector  `json:"probeIdSelector,omitzero"`
 	// Required. One of "All", "Tcp", "Udp".
 	Protocol *string `json:"protocol,omitzero"`
 	// Optional. A new resource defaults to false.
@@ -82,15 +84,17 @@ type LoadBalancerRuleInitParameters struct {
 	// Deprecated: use floatingIpEnabled.
 	EnableFloatingIP *bool `json:"enableFloatingIp,omitzero"`
 	// Deprecated: use tcpResetEnabled.
-	EnableTCPReset              *bool    `json:"enableTcpReset,omitzero"`
-	FloatingIPEnabled           *bool    `json:"floatingIpEnabled,omitzero"`
-	FrontendIPConfigurationName *string  `json:"frontendIpConfigurationName,omitzero"`
-	FrontendPort                *float64 `json:"frontendPort,omitzero"`
-	IdleTimeoutInMinutes        *float64 `json:"idleTimeoutInMinutes,omitzero"`
-	LoadDistribution            *string  `json:"loadDistribution,omitzero"`
-	ProbeID                     *string  `json:"probeId,omitzero"`
-	Protocol                    *string  `json:"protocol,omitzero"`
-	TCPResetEnabled             *bool    `json:"tcpResetEnabled,omitzero"`
+	EnableTCPReset              *bool                `json:"enableTcpReset,omitzero"`
+	FloatingIPEnabled           *bool                `json:"floatingIpEnabled,omitzero"`
+	FrontendIPConfigurationName *string              `json:"frontendIpConfigurationName,omitzero"`
+	FrontendPort                *float64             `json:"frontendPort,omitzero"`
+	IdleTimeoutInMinutes        *float64             `json:"idleTimeoutInMinutes,omitzero"`
+	LoadDistribution            *string              `json:"loadDistribution,omitzero"`
+	ProbeID                     *string              `json:"probeId,omitzero"`
+	ProbeIDRef                  *reference.Reference `json:"probeIdRef,omitzero"`
+	ProbeIDSelector             *reference.Selector  `json:"probeIdSelector,omitzero"`
+	Protocol                    *string              `json:"protocol,omitzero"`
+	TCPResetEnabled             *bool                `json:"tcpResetEnabled,omitzero"`
 }
 
 func (o *LoadBalancerRule) DeepCopy() *LoadBalancerRule                { return managed.DeepCopy(o) }

@@ -32,11 +32,10 @@ const (
 var ManagerScopeConnection_GroupVersionKind = CRDGroupVersion.WithKind(ManagerScopeConnection_Kind)
 
 type (
-	ManagerScopeConnectionList           managed.List[ManagerScopeConnection]
-	ManagerScopeConnectionSpec           = cluster.Spec[ManagerScopeConnectionParameters, ManagerScopeConnectionInitParameters]
-	ManagerScopeConnectionStatus         = managed.Status[ManagerScopeConnectionObservation]
-	ManagerScopeConnectionInitParameters = shared.ManagerScopeConnectionInitParameters
-	ManagerScopeConnectionObservation    = shared.ManagerScopeConnectionObservation
+	ManagerScopeConnectionList        managed.List[ManagerScopeConnection]
+	ManagerScopeConnectionSpec        = cluster.Spec[ManagerScopeConnectionParameters, ManagerScopeConnectionInitParameters]
+	ManagerScopeConnectionStatus      = managed.Status[ManagerScopeConnectionObservation]
+	ManagerScopeConnectionObservation = shared.ManagerScopeConnectionObservation
 )
 
 type ManagerScopeConnectionParameters struct {
@@ -46,10 +45,20 @@ type ManagerScopeConnectionParameters struct {
 	NetworkManagerID         *string              `json:"networkManagerId,omitzero"`
 	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitzero"`
 	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitzero"`
-	// Required.
-	TargetScopeID *string `json:"targetScopeId,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names.
+	TargetScopeID         *string              `json:"targetScopeId,omitzero"`
+	TargetScopeIDRef      *reference.Reference `json:"targetScopeIdRef,omitzero"`
+	TargetScopeIDSelector *reference.Selector  `json:"targetScopeIdSelector,omitzero"`
 	// Required.
 	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type ManagerScopeConnectionInitParameters struct {
+	Description           *string              `json:"description,omitzero"`
+	TargetScopeID         *string              `json:"targetScopeId,omitzero"`
+	TargetScopeIDRef      *reference.Reference `json:"targetScopeIdRef,omitzero"`
+	TargetScopeIDSelector *reference.Selector  `json:"targetScopeIdSelector,omitzero"`
+	TenantID              *string              `json:"tenantId,omitzero"`
 }
 
 func (o *ManagerScopeConnection) DeepCopy() *ManagerScopeConnection        { return managed.DeepCopy(o) }

@@ -72,8 +72,10 @@ type NetworkInterfaceParameters struct {
 }
 
 type NetworkInterfaceParameters_IPConfiguration struct {
-	// Optional. If unset, Azure chooses.
-	GatewayLoadBalancerFrontendIPConfigurationID *string `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the value at its fieldPath of a LoadBalancer in provider-azure-network.
+	GatewayLoadBalancerFrontendIPConfigurationID         *string              `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitzero"`
+	GatewayLoadBalancerFrontendIPConfigurationIDRef      *reference.Reference `json:"gatewayLoadBalancerFrontendIpConfigurationIdRef,omitzero"`
+	GatewayLoadBalancerFrontendIPConfigurationIDSelector *reference.Selector  `json:"gatewayLoadBalancerFrontendIpConfigurationIdSelector,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
 	// Optional. If unset, Azure chooses.

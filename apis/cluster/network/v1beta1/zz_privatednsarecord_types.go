@@ -32,11 +32,10 @@ const (
 var PrivateDNSARecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSARecord_Kind)
 
 type (
-	PrivateDNSARecordList           managed.List[PrivateDNSARecord]
-	PrivateDNSARecordSpec           = cluster.Spec[PrivateDNSARecordParameters, PrivateDNSARecordInitParameters]
-	PrivateDNSARecordStatus         = managed.Status[PrivateDNSARecordObservation]
-	PrivateDNSARecordInitParameters = shared.PrivateDNSARecordInitParameters
-	PrivateDNSARecordObservation    = shared.PrivateDNSARecordObservation
+	PrivateDNSARecordList        managed.List[PrivateDNSARecord]
+	PrivateDNSARecordSpec        = cluster.Spec[PrivateDNSARecordParameters, PrivateDNSARecordInitParameters]
+	PrivateDNSARecordStatus      = managed.Status[PrivateDNSARecordObservation]
+	PrivateDNSARecordObservation = shared.PrivateDNSARecordObservation
 )
 
 type PrivateDNSARecordParameters struct {
@@ -44,8 +43,10 @@ type PrivateDNSARecordParameters struct {
 	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitzero"`
 	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitzero"`
 	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitzero"`
-	// Required.
-	Records []string `json:"records,omitzero"`
+	// Required. A reference takes the private service connection.private ip address of a PrivateEndpoint in provider-azure-network.
+	Records         []string              `json:"records,omitzero"`
+	RecordsRefs     []reference.Reference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.Selector   `json:"recordsSelector,omitzero"`
 	// Deprecated: use privateDnsZoneId.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
@@ -58,6 +59,14 @@ type PrivateDNSARecordParameters struct {
 	ZoneName         *string              `json:"zoneName,omitzero"`
 	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
 	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
+}
+
+type PrivateDNSARecordInitParameters struct {
+	Records         []string              `json:"records,omitzero"`
+	RecordsRefs     []reference.Reference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.Selector   `json:"recordsSelector,omitzero"`
+	Tags            map[string]string     `json:"tags,omitzero"`
+	TTL             *float64              `json:"ttl,omitzero"`
 }
 
 func (o *PrivateDNSARecord) DeepCopy() *PrivateDNSARecord                { return managed.DeepCopy(o) }

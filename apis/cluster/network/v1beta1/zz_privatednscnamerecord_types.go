@@ -32,11 +32,10 @@ const (
 var PrivateDNSCNAMERecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSCNAMERecord_Kind)
 
 type (
-	PrivateDNSCNAMERecordList           managed.List[PrivateDNSCNAMERecord]
-	PrivateDNSCNAMERecordSpec           = cluster.Spec[PrivateDNSCNAMERecordParameters, PrivateDNSCNAMERecordInitParameters]
-	PrivateDNSCNAMERecordStatus         = managed.Status[PrivateDNSCNAMERecordObservation]
-	PrivateDNSCNAMERecordInitParameters = shared.PrivateDNSCNAMERecordInitParameters
-	PrivateDNSCNAMERecordObservation    = shared.PrivateDNSCNAMERecordObservation
+	PrivateDNSCNAMERecordList        managed.List[PrivateDNSCNAMERecord]
+	PrivateDNSCNAMERecordSpec        = cluster.Spec[PrivateDNSCNAMERecordParameters, PrivateDNSCNAMERecordInitParameters]
+	PrivateDNSCNAMERecordStatus      = managed.Status[PrivateDNSCNAMERecordObservation]
+	PrivateDNSCNAMERecordObservation = shared.PrivateDNSCNAMERecordObservation
 )
 
 type PrivateDNSCNAMERecordParameters struct {
@@ -44,8 +43,10 @@ type PrivateDNSCNAMERecordParameters struct {
 	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitzero"`
 	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitzero"`
 	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitzero"`
-	// Required.
-	Record *string `json:"record,omitzero"`
+	// Required. A reference takes the fqdn of a PublicIP in provider-azure-network.
+	Record         *string              `json:"record,omitzero"`
+	RecordRef      *reference.Reference `json:"recordRef,omitzero"`
+	RecordSelector *reference.Selector  `json:"recordSelector,omitzero"`
 	// Deprecated: use privateDnsZoneId.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
@@ -58,6 +59,14 @@ type PrivateDNSCNAMERecordParameters struct {
 	ZoneName         *string              `json:"zoneName,omitzero"`
 	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
 	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
+}
+
+type PrivateDNSCNAMERecordInitParameters struct {
+	Record         *string              `json:"record,omitzero"`
+	RecordRef      *reference.Reference `json:"recordRef,omitzero"`
+	RecordSelector *reference.Selector  `json:"recordSelector,omitzero"`
+	Tags           map[string]string    `json:"tags,omitzero"`
+	TTL            *float64             `json:"ttl,omitzero"`
 }
 
 func (o *PrivateDNSCNAMERecord) DeepCopy() *PrivateDNSCNAMERecord         { return managed.DeepCopy(o) }

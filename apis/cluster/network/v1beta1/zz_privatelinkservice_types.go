@@ -41,16 +41,20 @@ type (
 )
 
 type PrivateLinkServiceParameters struct {
-	// Optional.
-	AutoApprovalSubscriptionIds []string `json:"autoApprovalSubscriptionIds,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	AutoApprovalSubscriptionIds         []string              `json:"autoApprovalSubscriptionIds,omitzero"`
+	AutoApprovalSubscriptionIdsRefs     []reference.Reference `json:"autoApprovalSubscriptionIdsRefs,omitzero"`
+	AutoApprovalSubscriptionIdsSelector *reference.Selector   `json:"autoApprovalSubscriptionIdsSelector,omitzero"`
 	// Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds, destinationIpAddress.
 	DestinationIPAddress *string `json:"destinationIpAddress,omitzero"`
 	// Deprecated: use proxyProtocolEnabled.
 	EnableProxyProtocol *bool `json:"enableProxyProtocol,omitzero"`
 	// Optional.
 	Fqdns []string `json:"fqdns,omitzero"`
-	// Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds, destinationIpAddress. Can't change once the resource exists.
-	LoadBalancerFrontendIPConfigurationIds []string `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
+	// Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds, destinationIpAddress. A reference takes the value at its fieldPath of a LoadBalancer in provider-azure-network. Can't change once the resource exists.
+	LoadBalancerFrontendIPConfigurationIds         []string              `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
+	LoadBalancerFrontendIPConfigurationIdsRefs     []reference.Reference `json:"loadBalancerFrontendIpConfigurationIdsRefs,omitzero"`
+	LoadBalancerFrontendIPConfigurationIdsSelector *reference.Selector   `json:"loadBalancerFrontendIpConfigurationIdsSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Location *string `json:"location,omitzero"`
 	// Required.
@@ -63,8 +67,10 @@ type PrivateLinkServiceParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Optional.
-	VisibilitySubscriptionIds []string `json:"visibilitySubscriptionIds,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	VisibilitySubscriptionIds         []string              `json:"visibilitySubscriptionIds,omitzero"`
+	VisibilitySubscriptionIdsRefs     []reference.Reference `json:"visibilitySubscriptionIdsRefs,omitzero"`
+	VisibilitySubscriptionIdsSelector *reference.Selector   `json:"visibilitySubscriptionIdsSelector,omitzero"`
 }
 
 type PrivateLinkServiceParameters_NATIPConfiguration struct {
@@ -83,17 +89,23 @@ type PrivateLinkServiceParameters_NATIPConfiguration struct {
 }
 
 type PrivateLinkServiceInitParameters struct {
-	AutoApprovalSubscriptionIds []string `json:"autoApprovalSubscriptionIds,omitzero"`
-	DestinationIPAddress        *string  `json:"destinationIpAddress,omitzero"`
+	AutoApprovalSubscriptionIds         []string              `json:"autoApprovalSubscriptionIds,omitzero"`
+	AutoApprovalSubscriptionIdsRefs     []reference.Reference `json:"autoApprovalSubscriptionIdsRefs,omitzero"`
+	AutoApprovalSubscriptionIdsSelector *reference.Selector   `json:"autoApprovalSubscriptionIdsSelector,omitzero"`
+	DestinationIPAddress                *string               `json:"destinationIpAddress,omitzero"`
 	// Deprecated: use proxyProtocolEnabled.
-	EnableProxyProtocol                    *bool                                                 `json:"enableProxyProtocol,omitzero"`
-	Fqdns                                  []string                                              `json:"fqdns,omitzero"`
-	LoadBalancerFrontendIPConfigurationIds []string                                              `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
-	Location                               *string                                               `json:"location,omitzero"`
-	NATIPConfiguration                     []PrivateLinkServiceInitParameters_NATIPConfiguration `json:"natIpConfiguration,omitzero"`
-	ProxyProtocolEnabled                   *bool                                                 `json:"proxyProtocolEnabled,omitzero"`
-	Tags                                   map[string]string                                     `json:"tags,omitzero"`
-	VisibilitySubscriptionIds              []string                                              `json:"visibilitySubscriptionIds,omitzero"`
+	EnableProxyProtocol                            *bool                                                 `json:"enableProxyProtocol,omitzero"`
+	Fqdns                                          []string                                              `json:"fqdns,omitzero"`
+	LoadBalancerFrontendIPConfigurationIds         []string                                              `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
+	LoadBalancerFrontendIPConfigurationIdsRefs     []reference.Reference                                 `json:"loadBalancerFrontendIpConfigurationIdsRefs,omitzero"`
+	LoadBalancerFrontendIPConfigurationIdsSelector *reference.Selector                                   `json:"loadBalancerFrontendIpConfigurationIdsSelector,omitzero"`
+	Location                                       *string                                               `json:"location,omitzero"`
+	NATIPConfiguration                             []PrivateLinkServiceInitParameters_NATIPConfiguration `json:"natIpConfiguration,omitzero"`
+	ProxyProtocolEnabled                           *bool                                                 `json:"proxyProtocolEnabled,omitzero"`
+	Tags                                           map[string]string                                     `json:"tags,omitzero"`
+	VisibilitySubscriptionIds                      []string                                              `json:"visibilitySubscriptionIds,omitzero"`
+	VisibilitySubscriptionIdsRefs                  []reference.Reference                                 `json:"visibilitySubscriptionIdsRefs,omitzero"`
+	VisibilitySubscriptionIdsSelector              *reference.Selector                                   `json:"visibilitySubscriptionIdsSelector,omitzero"`
 }
 
 func (o *PrivateLinkService) DeepCopy() *PrivateLinkService                { return managed.DeepCopy(o) }

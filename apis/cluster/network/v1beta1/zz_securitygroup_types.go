@@ -35,9 +35,7 @@ type (
 	SecurityGroupList                        managed.List[SecurityGroup]
 	SecurityGroupSpec                        = cluster.Spec[SecurityGroupParameters, SecurityGroupInitParameters]
 	SecurityGroupStatus                      = managed.Status[SecurityGroupObservation]
-	SecurityGroupParameters_SecurityRule     = shared.SecurityGroupParameters_SecurityRule
-	SecurityGroupInitParameters              = shared.SecurityGroupInitParameters
-	SecurityGroupInitParameters_SecurityRule = shared.SecurityGroupInitParameters_SecurityRule
+	SecurityGroupInitParameters_SecurityRule = SecurityGroupParameters_SecurityRule
 	SecurityGroupObservation                 = shared.SecurityGroupObservation
 	SecurityGroupObservation_SecurityRule    = shared.SecurityGroupObservation_SecurityRule
 )
@@ -53,6 +51,51 @@ type SecurityGroupParameters struct {
 	SecurityRule []SecurityGroupParameters_SecurityRule `json:"securityRule,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type SecurityGroupParameters_SecurityRule struct {
+	// Required. One of "Allow", "Deny".
+	Access *string `json:"access,omitzero"`
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Optional.
+	DestinationAddressPrefix *string `json:"destinationAddressPrefix,omitzero"`
+	// Optional.
+	DestinationAddressPrefixes []string `json:"destinationAddressPrefixes,omitzero"`
+	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
+	DestinationApplicationSecurityGroupIds         []string              `json:"destinationApplicationSecurityGroupIds,omitzero"`
+	DestinationApplicationSecurityGroupIdsRefs     []reference.Reference `json:"destinationApplicationSecurityGroupIdsRefs,omitzero"`
+	DestinationApplicationSecurityGroupIdsSelector *reference.Selector   `json:"destinationApplicationSecurityGroupIdsSelector,omitzero"`
+	// Optional.
+	DestinationPortRange *string `json:"destinationPortRange,omitzero"`
+	// Optional.
+	DestinationPortRanges []string `json:"destinationPortRanges,omitzero"`
+	// Required. One of "Inbound", "Outbound".
+	Direction *string `json:"direction,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Required.
+	Priority *float64 `json:"priority,omitzero"`
+	// Required. One of "*", "Ah", "Esp", "Icmp", "Tcp", "Udp".
+	Protocol *string `json:"protocol,omitzero"`
+	// Optional.
+	SourceAddressPrefix *string `json:"sourceAddressPrefix,omitzero"`
+	// Optional.
+	SourceAddressPrefixes []string `json:"sourceAddressPrefixes,omitzero"`
+	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
+	SourceApplicationSecurityGroupIds         []string              `json:"sourceApplicationSecurityGroupIds,omitzero"`
+	SourceApplicationSecurityGroupIdsRefs     []reference.Reference `json:"sourceApplicationSecurityGroupIdsRefs,omitzero"`
+	SourceApplicationSecurityGroupIdsSelector *reference.Selector   `json:"sourceApplicationSecurityGroupIdsSelector,omitzero"`
+	// Optional.
+	SourcePortRange *string `json:"sourcePortRange,omitzero"`
+	// Optional.
+	SourcePortRanges []string `json:"sourcePortRanges,omitzero"`
+}
+
+type SecurityGroupInitParameters struct {
+	Location     *string                                    `json:"location,omitzero"`
+	SecurityRule []SecurityGroupInitParameters_SecurityRule `json:"securityRule,omitzero"`
+	Tags         map[string]string                          `json:"tags,omitzero"`
 }
 
 func (o *SecurityGroup) DeepCopy() *SecurityGroup                { return managed.DeepCopy(o) }

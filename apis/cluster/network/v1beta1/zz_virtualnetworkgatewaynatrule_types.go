@@ -49,8 +49,10 @@ type VirtualNetworkGatewayNATRuleParameters struct {
 	ExternalMapping []VirtualNetworkGatewayNATRuleParameters_ExternalMapping `json:"externalMapping,omitzero"`
 	// Required.
 	InternalMapping []VirtualNetworkGatewayNATRuleParameters_InternalMapping `json:"internalMapping,omitzero"`
-	// Optional.
-	IPConfigurationID *string `json:"ipConfigurationId,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a VirtualNetworkGateway in provider-azure-network.
+	IPConfigurationID         *string              `json:"ipConfigurationId,omitzero"`
+	IPConfigurationIDRef      *reference.Reference `json:"ipConfigurationIdRef,omitzero"`
+	IPConfigurationIDSelector *reference.Selector  `json:"ipConfigurationIdSelector,omitzero"`
 	// Optional. One of "EgressSnat", "IngressSnat". A new resource defaults to "EgressSnat". Can't change once the resource exists.
 	Mode *string `json:"mode,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
@@ -69,6 +71,8 @@ type VirtualNetworkGatewayNATRuleInitParameters struct {
 	ExternalMapping           []VirtualNetworkGatewayNATRuleInitParameters_ExternalMapping `json:"externalMapping,omitzero"`
 	InternalMapping           []VirtualNetworkGatewayNATRuleInitParameters_InternalMapping `json:"internalMapping,omitzero"`
 	IPConfigurationID         *string                                                      `json:"ipConfigurationId,omitzero"`
+	IPConfigurationIDRef      *reference.Reference                                         `json:"ipConfigurationIdRef,omitzero"`
+	IPConfigurationIDSelector *reference.Selector                                          `json:"ipConfigurationIdSelector,omitzero"`
 	Mode                      *string                                                      `json:"mode,omitzero"`
 	ResourceGroupName         *string                                                      `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference                                         `json:"resourceGroupNameRef,omitzero"`

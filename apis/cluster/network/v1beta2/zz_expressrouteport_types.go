@@ -35,11 +35,9 @@ type (
 	ExpressRoutePortList                    managed.List[ExpressRoutePort]
 	ExpressRoutePortSpec                    = cluster.Spec[ExpressRoutePortParameters, ExpressRoutePortInitParameters]
 	ExpressRoutePortStatus                  = managed.Status[ExpressRoutePortObservation]
-	ExpressRoutePortParameters_Link1        = shared.ExpressRoutePortParameters_Link1
-	ExpressRoutePortParameters_Link2        = shared.ExpressRoutePortParameters_Link2
 	ExpressRoutePortInitParameters_Identity = ExpressRoutePortParameters_Identity
-	ExpressRoutePortInitParameters_Link1    = shared.ExpressRoutePortInitParameters_Link1
-	ExpressRoutePortInitParameters_Link2    = shared.ExpressRoutePortInitParameters_Link2
+	ExpressRoutePortInitParameters_Link1    = ExpressRoutePortParameters_Link1
+	ExpressRoutePortInitParameters_Link2    = ExpressRoutePortParameters_Link2
 	ExpressRoutePortObservation             = shared.ExpressRoutePortObservation
 	ExpressRoutePortObservation_Identity    = shared.ExpressRoutePortObservation_Identity
 	ExpressRoutePortObservation_Link1       = shared.ExpressRoutePortObservation_Link1
@@ -78,6 +76,40 @@ type ExpressRoutePortParameters_Identity struct {
 	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
 	Type *string `json:"type,omitzero"`
+}
+
+type ExpressRoutePortParameters_Link1 struct {
+	// Optional. A new resource defaults to false.
+	AdminEnabled *bool `json:"adminEnabled,omitzero"`
+	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
+	MacsecCakKeyvaultSecretID         *string              `json:"macsecCakKeyvaultSecretId,omitzero"`
+	MacsecCakKeyvaultSecretIDRef      *reference.Reference `json:"macsecCakKeyvaultSecretIdRef,omitzero"`
+	MacsecCakKeyvaultSecretIDSelector *reference.Selector  `json:"macsecCakKeyvaultSecretIdSelector,omitzero"`
+	// Optional. One of "GcmAes128", "GcmAes256", "GcmAesXpn128", "GcmAesXpn256". A new resource defaults to "GcmAes128".
+	MacsecCipher *string `json:"macsecCipher,omitzero"`
+	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
+	MacsecCknKeyvaultSecretID         *string              `json:"macsecCknKeyvaultSecretId,omitzero"`
+	MacsecCknKeyvaultSecretIDRef      *reference.Reference `json:"macsecCknKeyvaultSecretIdRef,omitzero"`
+	MacsecCknKeyvaultSecretIDSelector *reference.Selector  `json:"macsecCknKeyvaultSecretIdSelector,omitzero"`
+	// Optional. A new resource defaults to false.
+	MacsecSciEnabled *bool `json:"macsecSciEnabled,omitzero"`
+}
+
+type ExpressRoutePortParameters_Link2 struct {
+	// Optional. A new resource defaults to false.
+	AdminEnabled *bool `json:"adminEnabled,omitzero"`
+	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
+	MacsecCakKeyvaultSecretID         *string              `json:"macsecCakKeyvaultSecretId,omitzero"`
+	MacsecCakKeyvaultSecretIDRef      *reference.Reference `json:"macsecCakKeyvaultSecretIdRef,omitzero"`
+	MacsecCakKeyvaultSecretIDSelector *reference.Selector  `json:"macsecCakKeyvaultSecretIdSelector,omitzero"`
+	// Optional. One of "GcmAes128", "GcmAes256", "GcmAesXpn128", "GcmAesXpn256". A new resource defaults to "GcmAes128".
+	MacsecCipher *string `json:"macsecCipher,omitzero"`
+	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
+	MacsecCknKeyvaultSecretID         *string              `json:"macsecCknKeyvaultSecretId,omitzero"`
+	MacsecCknKeyvaultSecretIDRef      *reference.Reference `json:"macsecCknKeyvaultSecretIdRef,omitzero"`
+	MacsecCknKeyvaultSecretIDSelector *reference.Selector  `json:"macsecCknKeyvaultSecretIdSelector,omitzero"`
+	// Optional. A new resource defaults to false.
+	MacsecSciEnabled *bool `json:"macsecSciEnabled,omitzero"`
 }
 
 type ExpressRoutePortInitParameters struct {

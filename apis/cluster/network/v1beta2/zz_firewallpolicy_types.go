@@ -41,7 +41,6 @@ type (
 	FirewallPolicyParameters_IntrusionDetection_SignatureOverrides     = shared.FirewallPolicyParameters_IntrusionDetection_SignatureOverrides
 	FirewallPolicyParameters_IntrusionDetection_TrafficBypass          = shared.FirewallPolicyParameters_IntrusionDetection_TrafficBypass
 	FirewallPolicyParameters_ThreatIntelligenceAllowlist               = shared.FirewallPolicyParameters_ThreatIntelligenceAllowlist
-	FirewallPolicyParameters_TLSCertificate                            = shared.FirewallPolicyParameters_TLSCertificate
 	FirewallPolicyInitParameters_DNS                                   = shared.FirewallPolicyInitParameters_DNS
 	FirewallPolicyInitParameters_ExplicitProxy                         = shared.FirewallPolicyInitParameters_ExplicitProxy
 	FirewallPolicyInitParameters_Identity                              = FirewallPolicyParameters_Identity
@@ -51,7 +50,7 @@ type (
 	FirewallPolicyInitParameters_IntrusionDetection_SignatureOverrides = shared.FirewallPolicyInitParameters_IntrusionDetection_SignatureOverrides
 	FirewallPolicyInitParameters_IntrusionDetection_TrafficBypass      = shared.FirewallPolicyInitParameters_IntrusionDetection_TrafficBypass
 	FirewallPolicyInitParameters_ThreatIntelligenceAllowlist           = shared.FirewallPolicyInitParameters_ThreatIntelligenceAllowlist
-	FirewallPolicyInitParameters_TLSCertificate                        = shared.FirewallPolicyInitParameters_TLSCertificate
+	FirewallPolicyInitParameters_TLSCertificate                        = FirewallPolicyParameters_TLSCertificate
 	FirewallPolicyObservation                                          = shared.FirewallPolicyObservation
 	FirewallPolicyObservation_DNS                                      = shared.FirewallPolicyObservation_DNS
 	FirewallPolicyObservation_ExplicitProxy                            = shared.FirewallPolicyObservation_ExplicitProxy
@@ -133,6 +132,15 @@ type FirewallPolicyParameters_Insights_LogAnalyticsWorkspace struct {
 	ID         *string              `json:"id,omitzero"`
 	IDRef      *reference.Reference `json:"idRef,omitzero"`
 	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
+}
+
+type FirewallPolicyParameters_TLSCertificate struct {
+	// Required. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultSecretID         *string              `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef      *reference.Reference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector *reference.Selector  `json:"keyVaultSecretIdSelector,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
 }
 
 type FirewallPolicyInitParameters struct {

@@ -40,17 +40,15 @@ type (
 	FrontDoorParameters_BackendPoolHealthProbe                  = shared.FrontDoorParameters_BackendPoolHealthProbe
 	FrontDoorParameters_BackendPoolLoadBalancing                = shared.FrontDoorParameters_BackendPoolLoadBalancing
 	FrontDoorParameters_BackendPoolSettings                     = shared.FrontDoorParameters_BackendPoolSettings
-	FrontDoorParameters_FrontendEndpoint                        = shared.FrontDoorParameters_FrontendEndpoint
 	FrontDoorParameters_RoutingRule                             = shared.FrontDoorParameters_RoutingRule
 	FrontDoorParameters_RoutingRule_ForwardingConfiguration     = shared.FrontDoorParameters_RoutingRule_ForwardingConfiguration
 	FrontDoorParameters_RoutingRule_RedirectConfiguration       = shared.FrontDoorParameters_RoutingRule_RedirectConfiguration
-	FrontDoorInitParameters                                     = shared.FrontDoorInitParameters
 	FrontDoorInitParameters_BackendPool                         = shared.FrontDoorInitParameters_BackendPool
 	FrontDoorInitParameters_BackendPool_Backend                 = shared.FrontDoorInitParameters_BackendPool_Backend
 	FrontDoorInitParameters_BackendPoolHealthProbe              = shared.FrontDoorInitParameters_BackendPoolHealthProbe
 	FrontDoorInitParameters_BackendPoolLoadBalancing            = shared.FrontDoorInitParameters_BackendPoolLoadBalancing
 	FrontDoorInitParameters_BackendPoolSettings                 = shared.FrontDoorInitParameters_BackendPoolSettings
-	FrontDoorInitParameters_FrontendEndpoint                    = shared.FrontDoorInitParameters_FrontendEndpoint
+	FrontDoorInitParameters_FrontendEndpoint                    = FrontDoorParameters_FrontendEndpoint
 	FrontDoorInitParameters_RoutingRule                         = shared.FrontDoorInitParameters_RoutingRule
 	FrontDoorInitParameters_RoutingRule_ForwardingConfiguration = shared.FrontDoorInitParameters_RoutingRule_ForwardingConfiguration
 	FrontDoorInitParameters_RoutingRule_RedirectConfiguration   = shared.FrontDoorInitParameters_RoutingRule_RedirectConfiguration
@@ -90,6 +88,33 @@ type FrontDoorParameters struct {
 	RoutingRule []FrontDoorParameters_RoutingRule `json:"routingRule,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type FrontDoorParameters_FrontendEndpoint struct {
+	// Required.
+	HostName *string `json:"hostName,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional. A new resource defaults to false.
+	SessionAffinityEnabled *bool `json:"sessionAffinityEnabled,omitzero"`
+	// Optional. A new resource defaults to 0.
+	SessionAffinityTTLSeconds *float64 `json:"sessionAffinityTtlSeconds,omitzero"`
+	// Optional. A reference takes the ID of a FrontdoorFirewallPolicy in provider-azure-network.
+	WebApplicationFirewallPolicyLinkID         *string              `json:"webApplicationFirewallPolicyLinkId,omitzero"`
+	WebApplicationFirewallPolicyLinkIDRef      *reference.Reference `json:"webApplicationFirewallPolicyLinkIdRef,omitzero"`
+	WebApplicationFirewallPolicyLinkIDSelector *reference.Selector  `json:"webApplicationFirewallPolicyLinkIdSelector,omitzero"`
+}
+
+type FrontDoorInitParameters struct {
+	BackendPool              []FrontDoorInitParameters_BackendPool              `json:"backendPool,omitzero"`
+	BackendPoolHealthProbe   []FrontDoorInitParameters_BackendPoolHealthProbe   `json:"backendPoolHealthProbe,omitzero"`
+	BackendPoolLoadBalancing []FrontDoorInitParameters_BackendPoolLoadBalancing `json:"backendPoolLoadBalancing,omitzero"`
+	BackendPoolSettings      []FrontDoorInitParameters_BackendPoolSettings      `json:"backendPoolSettings,omitzero"`
+	FriendlyName             *string                                            `json:"friendlyName,omitzero"`
+	FrontendEndpoint         []FrontDoorInitParameters_FrontendEndpoint         `json:"frontendEndpoint,omitzero"`
+	LoadBalancerEnabled      *bool                                              `json:"loadBalancerEnabled,omitzero"`
+	RoutingRule              []FrontDoorInitParameters_RoutingRule              `json:"routingRule,omitzero"`
+	Tags                     map[string]string                                  `json:"tags,omitzero"`
 }
 
 func (o *FrontDoor) DeepCopy() *FrontDoor                { return managed.DeepCopy(o) }

@@ -62,6 +62,10 @@ type SubnetParameters struct {
 	EnforcePrivateLinkServiceNetworkPolicies *bool `json:"enforcePrivateLinkServiceNetworkPolicies,omitzero"`
 	// Optional. Set exactly one of addressPrefixes, ipAddressPool.
 	IPAddressPool *SubnetParameters_IPAddressPool `json:"ipAddressPool,omitzero"`
+	// Optional. A reference takes the ID of a SecurityGroup in provider-azure-network.
+	NetworkSecurityGroupID         *string              `json:"networkSecurityGroupId,omitzero"`
+	NetworkSecurityGroupIDRef      *reference.Reference `json:"networkSecurityGroupIdRef,omitzero"`
+	NetworkSecurityGroupIDSelector *reference.Selector  `json:"networkSecurityGroupIdSelector,omitzero"`
 	// Optional. One of "Disabled", "Enabled", "NetworkSecurityGroupEnabled", "RouteTableEnabled". A new resource defaults to "Disabled".
 	PrivateEndpointNetworkPolicies *string `json:"privateEndpointNetworkPolicies,omitzero"`
 	// Deprecated: use privateEndpointNetworkPolicies.
@@ -72,6 +76,10 @@ type SubnetParameters struct {
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
+	// Optional. A reference takes the ID of a RouteTable in provider-azure-network.
+	RouteTableID         *string              `json:"routeTableId,omitzero"`
+	RouteTableIDRef      *reference.Reference `json:"routeTableIdRef,omitzero"`
+	RouteTableIDSelector *reference.Selector  `json:"routeTableIdSelector,omitzero"`
 	// Optional.
 	ServiceEndpoint []SubnetParameters_ServiceEndpoint `json:"serviceEndpoint,omitzero"`
 	// Optional. A reference takes the ID of a SubnetServiceEndpointStoragePolicy in provider-azure-network.
@@ -106,10 +114,16 @@ type SubnetInitParameters struct {
 	// Deprecated: use privateLinkServiceNetworkPoliciesEnabled.
 	EnforcePrivateLinkServiceNetworkPolicies *bool                               `json:"enforcePrivateLinkServiceNetworkPolicies,omitzero"`
 	IPAddressPool                            *SubnetInitParameters_IPAddressPool `json:"ipAddressPool,omitzero"`
+	NetworkSecurityGroupID                   *string                             `json:"networkSecurityGroupId,omitzero"`
+	NetworkSecurityGroupIDRef                *reference.Reference                `json:"networkSecurityGroupIdRef,omitzero"`
+	NetworkSecurityGroupIDSelector           *reference.Selector                 `json:"networkSecurityGroupIdSelector,omitzero"`
 	PrivateEndpointNetworkPolicies           *string                             `json:"privateEndpointNetworkPolicies,omitzero"`
 	// Deprecated: use privateEndpointNetworkPolicies.
 	PrivateEndpointNetworkPoliciesEnabled    *bool                                  `json:"privateEndpointNetworkPoliciesEnabled,omitzero"`
 	PrivateLinkServiceNetworkPoliciesEnabled *bool                                  `json:"privateLinkServiceNetworkPoliciesEnabled,omitzero"`
+	RouteTableID                             *string                                `json:"routeTableId,omitzero"`
+	RouteTableIDRef                          *reference.Reference                   `json:"routeTableIdRef,omitzero"`
+	RouteTableIDSelector                     *reference.Selector                    `json:"routeTableIdSelector,omitzero"`
 	ServiceEndpoint                          []SubnetInitParameters_ServiceEndpoint `json:"serviceEndpoint,omitzero"`
 	ServiceEndpointPolicyIds                 []string                               `json:"serviceEndpointPolicyIds,omitzero"`
 	ServiceEndpointPolicyIdsRefs             []reference.Reference                  `json:"serviceEndpointPolicyIdsRefs,omitzero"`

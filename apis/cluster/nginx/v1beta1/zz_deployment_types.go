@@ -36,10 +36,9 @@ type (
 	DeploymentSpec                                                              = cluster.Spec[DeploymentParameters, DeploymentInitParameters]
 	DeploymentStatus                                                            = managed.Status[DeploymentObservation]
 	DeploymentParameters_AutoScaleProfile                                       = shared.DeploymentParameters_AutoScaleProfile
-	DeploymentParameters_FrontendPrivate                                        = shared.DeploymentParameters_FrontendPrivate
 	DeploymentParameters_WebApplicationFirewall                                 = shared.DeploymentParameters_WebApplicationFirewall
 	DeploymentInitParameters_AutoScaleProfile                                   = shared.DeploymentInitParameters_AutoScaleProfile
-	DeploymentInitParameters_FrontendPrivate                                    = shared.DeploymentInitParameters_FrontendPrivate
+	DeploymentInitParameters_FrontendPrivate                                    = DeploymentParameters_FrontendPrivate
 	DeploymentInitParameters_FrontendPublic                                     = DeploymentParameters_FrontendPublic
 	DeploymentInitParameters_Identity                                           = DeploymentParameters_Identity
 	DeploymentInitParameters_NetworkInterface                                   = DeploymentParameters_NetworkInterface
@@ -87,6 +86,17 @@ type DeploymentParameters struct {
 	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
 	WebApplicationFirewall *DeploymentParameters_WebApplicationFirewall `json:"webApplicationFirewall,omitzero"`
+}
+
+type DeploymentParameters_FrontendPrivate struct {
+	// Required. One of "Dynamic", "Static".
+	AllocationMethod *string `json:"allocationMethod,omitzero"`
+	// Required.
+	IPAddress *string `json:"ipAddress,omitzero"`
+	// Required. A reference takes the ID of a Subnet in provider-azure-network.
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
 type DeploymentParameters_FrontendPublic struct {

@@ -51,8 +51,10 @@ type LogAnalyticsLinkedServiceParameters struct {
 	WorkspaceID         *string              `json:"workspaceId,omitzero"`
 	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitzero"`
 	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitzero"`
-	// Optional. Set exactly one of readAccessId, writeAccessId.
-	WriteAccessID *string `json:"writeAccessId,omitzero"`
+	// Optional. Set exactly one of readAccessId, writeAccessId. A reference takes the ID of a LogAnalyticsCluster in provider-azure-operationalinsights.
+	WriteAccessID         *string              `json:"writeAccessId,omitzero"`
+	WriteAccessIDRef      *reference.Reference `json:"writeAccessIdRef,omitzero"`
+	WriteAccessIDSelector *reference.Selector  `json:"writeAccessIdSelector,omitzero"`
 }
 
 type LogAnalyticsLinkedServiceInitParameters struct {
@@ -63,6 +65,8 @@ type LogAnalyticsLinkedServiceInitParameters struct {
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	WriteAccessID             *string              `json:"writeAccessId,omitzero"`
+	WriteAccessIDRef          *reference.Reference `json:"writeAccessIdRef,omitzero"`
+	WriteAccessIDSelector     *reference.Selector  `json:"writeAccessIdSelector,omitzero"`
 }
 
 func (o *LogAnalyticsLinkedService) DeepCopy() *LogAnalyticsLinkedService { return managed.DeepCopy(o) }

@@ -92,8 +92,10 @@ type AutonomousDatabaseCloneFromDatabaseParameters struct {
 	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Optional. Set exactly one of allowedIpAddresses, virtualNetworkId. Needs subnetId. Can't change once the resource exists.
-	VirtualNetworkID *string `json:"virtualNetworkId,omitzero"`
+	// Optional. Set exactly one of allowedIpAddresses, virtualNetworkId. Needs subnetId. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
+	VirtualNetworkID         *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type AutonomousDatabaseCloneFromDatabaseInitParameters struct {
@@ -124,6 +126,8 @@ type AutonomousDatabaseCloneFromDatabaseInitParameters struct {
 	SubnetIDSelector                   *reference.Selector     `json:"subnetIdSelector,omitzero"`
 	Tags                               map[string]string       `json:"tags,omitzero"`
 	VirtualNetworkID                   *string                 `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef                *reference.Reference    `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector           *reference.Selector     `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 func (o *AutonomousDatabaseCloneFromDatabase) DeepCopy() *AutonomousDatabaseCloneFromDatabase {

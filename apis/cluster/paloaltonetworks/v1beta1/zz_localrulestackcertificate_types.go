@@ -32,11 +32,10 @@ const (
 var LocalRulestackCertificate_GroupVersionKind = CRDGroupVersion.WithKind(LocalRulestackCertificate_Kind)
 
 type (
-	LocalRulestackCertificateList           managed.List[LocalRulestackCertificate]
-	LocalRulestackCertificateSpec           = cluster.Spec[LocalRulestackCertificateParameters, LocalRulestackCertificateInitParameters]
-	LocalRulestackCertificateStatus         = managed.Status[LocalRulestackCertificateObservation]
-	LocalRulestackCertificateInitParameters = shared.LocalRulestackCertificateInitParameters
-	LocalRulestackCertificateObservation    = shared.LocalRulestackCertificateObservation
+	LocalRulestackCertificateList        managed.List[LocalRulestackCertificate]
+	LocalRulestackCertificateSpec        = cluster.Spec[LocalRulestackCertificateParameters, LocalRulestackCertificateInitParameters]
+	LocalRulestackCertificateStatus      = managed.Status[LocalRulestackCertificateObservation]
+	LocalRulestackCertificateObservation = shared.LocalRulestackCertificateObservation
 )
 
 type LocalRulestackCertificateParameters struct {
@@ -44,14 +43,25 @@ type LocalRulestackCertificateParameters struct {
 	AuditComment *string `json:"auditComment,omitzero"`
 	// Optional.
 	Description *string `json:"description,omitzero"`
-	// Optional. Set exactly one of selfSigned, keyVaultCertificateId. Can't change once the resource exists.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. Set exactly one of selfSigned, keyVaultCertificateId. A reference takes the versionless id of a Certificate in provider-azure-keyvault. Can't change once the resource exists.
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Required. A reference takes the ID of a LocalRulestack in provider-azure-paloaltonetworks. Can't change once the resource exists.
 	RulestackID         *string              `json:"rulestackId,omitzero"`
 	RulestackIDRef      *reference.Reference `json:"rulestackIdRef,omitzero"`
 	RulestackIDSelector *reference.Selector  `json:"rulestackIdSelector,omitzero"`
 	// Optional. A new resource defaults to false. Set exactly one of keyVaultCertificateId, selfSigned. Can't change once the resource exists.
 	SelfSigned *bool `json:"selfSigned,omitzero"`
+}
+
+type LocalRulestackCertificateInitParameters struct {
+	AuditComment                  *string              `json:"auditComment,omitzero"`
+	Description                   *string              `json:"description,omitzero"`
+	KeyVaultCertificateID         *string              `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.Reference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.Selector  `json:"keyVaultCertificateIdSelector,omitzero"`
+	SelfSigned                    *bool                `json:"selfSigned,omitzero"`
 }
 
 func (o *LocalRulestackCertificate) DeepCopy() *LocalRulestackCertificate { return managed.DeepCopy(o) }

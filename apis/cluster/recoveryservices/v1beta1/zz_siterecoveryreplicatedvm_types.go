@@ -134,8 +134,10 @@ type SiteRecoveryReplicatedVMParameters struct {
 }
 
 type SiteRecoveryReplicatedVMParameters_ManagedDisk struct {
-	// Required. Can't change once the resource exists.
-	DiskID *string `json:"diskId,omitzero"`
+	// Required. A reference takes the ID of a ManagedDisk in provider-azure-compute. Can't change once the resource exists.
+	DiskID         *string              `json:"diskId,omitzero"`
+	DiskIDRef      *reference.Reference `json:"diskIdRef,omitzero"`
+	DiskIDSelector *reference.Selector  `json:"diskIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
 	StagingStorageAccountID         *string              `json:"stagingStorageAccountId,omitzero"`
 	StagingStorageAccountIDRef      *reference.Reference `json:"stagingStorageAccountIdRef,omitzero"`
@@ -191,8 +193,10 @@ type SiteRecoveryReplicatedVMParameters_NetworkInterface struct {
 }
 
 type SiteRecoveryReplicatedVMParameters_NetworkInterface_IPConfiguration struct {
-	// Optional.
-	FailoverTestPublicIPAddressID *string `json:"failoverTestPublicIpAddressId,omitzero"`
+	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
+	FailoverTestPublicIPAddressID         *string              `json:"failoverTestPublicIpAddressId,omitzero"`
+	FailoverTestPublicIPAddressIDRef      *reference.Reference `json:"failoverTestPublicIpAddressIdRef,omitzero"`
+	FailoverTestPublicIPAddressIDSelector *reference.Selector  `json:"failoverTestPublicIpAddressIdSelector,omitzero"`
 	// Optional.
 	FailoverTestStaticIP *string `json:"failoverTestStaticIp,omitzero"`
 	// Optional.
@@ -220,8 +224,10 @@ type SiteRecoveryReplicatedVMParameters_NetworkInterface_IPConfiguration struct 
 type SiteRecoveryReplicatedVMParameters_UnmanagedDisk struct {
 	// Required. Can't change once the resource exists.
 	DiskURI *string `json:"diskUri,omitzero"`
-	// Required. Can't change once the resource exists.
-	StagingStorageAccountID *string `json:"stagingStorageAccountId,omitzero"`
+	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
+	StagingStorageAccountID         *string              `json:"stagingStorageAccountId,omitzero"`
+	StagingStorageAccountIDRef      *reference.Reference `json:"stagingStorageAccountIdRef,omitzero"`
+	StagingStorageAccountIDSelector *reference.Selector  `json:"stagingStorageAccountIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
 	TargetStorageAccountID         *string              `json:"targetStorageAccountId,omitzero"`
 	TargetStorageAccountIDRef      *reference.Reference `json:"targetStorageAccountIdRef,omitzero"`

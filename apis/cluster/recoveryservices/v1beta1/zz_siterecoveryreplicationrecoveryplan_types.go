@@ -36,24 +36,16 @@ type (
 	SiteRecoveryReplicationRecoveryPlanSpec                                            = cluster.Spec[SiteRecoveryReplicationRecoveryPlanParameters, SiteRecoveryReplicationRecoveryPlanInitParameters]
 	SiteRecoveryReplicationRecoveryPlanStatus                                          = managed.Status[SiteRecoveryReplicationRecoveryPlanObservation]
 	SiteRecoveryReplicationRecoveryPlanParameters_AzureToAzureSettings                 = shared.SiteRecoveryReplicationRecoveryPlanParameters_AzureToAzureSettings
-	SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PostAction         = shared.SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PostAction
-	SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PreAction          = shared.SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PreAction
-	SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup                = shared.SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup
-	SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PostAction     = shared.SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PostAction
-	SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PreAction      = shared.SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PreAction
-	SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup                = shared.SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup
-	SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PostAction     = shared.SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PostAction
-	SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PreAction      = shared.SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PreAction
 	SiteRecoveryReplicationRecoveryPlanInitParameters_AzureToAzureSettings             = shared.SiteRecoveryReplicationRecoveryPlanInitParameters_AzureToAzureSettings
 	SiteRecoveryReplicationRecoveryPlanInitParameters_BootRecoveryGroup                = SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup
-	SiteRecoveryReplicationRecoveryPlanInitParameters_BootRecoveryGroup_PostAction     = shared.SiteRecoveryReplicationRecoveryPlanInitParameters_BootRecoveryGroup_PostAction
-	SiteRecoveryReplicationRecoveryPlanInitParameters_BootRecoveryGroup_PreAction      = shared.SiteRecoveryReplicationRecoveryPlanInitParameters_BootRecoveryGroup_PreAction
-	SiteRecoveryReplicationRecoveryPlanInitParameters_FailoverRecoveryGroup            = shared.SiteRecoveryReplicationRecoveryPlanInitParameters_FailoverRecoveryGroup
-	SiteRecoveryReplicationRecoveryPlanInitParameters_FailoverRecoveryGroup_PostAction = shared.SiteRecoveryReplicationRecoveryPlanInitParameters_FailoverRecoveryGroup_PostAction
-	SiteRecoveryReplicationRecoveryPlanInitParameters_FailoverRecoveryGroup_PreAction  = shared.SiteRecoveryReplicationRecoveryPlanInitParameters_FailoverRecoveryGroup_PreAction
-	SiteRecoveryReplicationRecoveryPlanInitParameters_ShutdownRecoveryGroup            = shared.SiteRecoveryReplicationRecoveryPlanInitParameters_ShutdownRecoveryGroup
-	SiteRecoveryReplicationRecoveryPlanInitParameters_ShutdownRecoveryGroup_PostAction = shared.SiteRecoveryReplicationRecoveryPlanInitParameters_ShutdownRecoveryGroup_PostAction
-	SiteRecoveryReplicationRecoveryPlanInitParameters_ShutdownRecoveryGroup_PreAction  = shared.SiteRecoveryReplicationRecoveryPlanInitParameters_ShutdownRecoveryGroup_PreAction
+	SiteRecoveryReplicationRecoveryPlanInitParameters_BootRecoveryGroup_PostAction     = SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PostAction
+	SiteRecoveryReplicationRecoveryPlanInitParameters_BootRecoveryGroup_PreAction      = SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PreAction
+	SiteRecoveryReplicationRecoveryPlanInitParameters_FailoverRecoveryGroup            = SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup
+	SiteRecoveryReplicationRecoveryPlanInitParameters_FailoverRecoveryGroup_PostAction = SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PostAction
+	SiteRecoveryReplicationRecoveryPlanInitParameters_FailoverRecoveryGroup_PreAction  = SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PreAction
+	SiteRecoveryReplicationRecoveryPlanInitParameters_ShutdownRecoveryGroup            = SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup
+	SiteRecoveryReplicationRecoveryPlanInitParameters_ShutdownRecoveryGroup_PostAction = SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PostAction
+	SiteRecoveryReplicationRecoveryPlanInitParameters_ShutdownRecoveryGroup_PreAction  = SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PreAction
 	SiteRecoveryReplicationRecoveryPlanObservation                                     = shared.SiteRecoveryReplicationRecoveryPlanObservation
 	SiteRecoveryReplicationRecoveryPlanObservation_AzureToAzureSettings                = shared.SiteRecoveryReplicationRecoveryPlanObservation_AzureToAzureSettings
 	SiteRecoveryReplicationRecoveryPlanObservation_BootRecoveryGroup                   = shared.SiteRecoveryReplicationRecoveryPlanObservation_BootRecoveryGroup
@@ -99,6 +91,146 @@ type SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup struct {
 	ReplicatedProtectedItems         []string              `json:"replicatedProtectedItems,omitzero"`
 	ReplicatedProtectedItemsRefs     []reference.Reference `json:"replicatedProtectedItemsRefs,omitzero"`
 	ReplicatedProtectedItemsSelector *reference.Selector   `json:"replicatedProtectedItemsSelector,omitzero"`
+}
+
+type SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PostAction struct {
+	// Optional. One of "Primary", "Recovery".
+	FabricLocation *string `json:"fabricLocation,omitzero"`
+	// Required. One of "PrimaryToRecovery", "RecoveryToPrimary".
+	FailOverDirections []string `json:"failOverDirections,omitzero"`
+	// Required. One of "PlannedFailover", "TestFailover", "UnplannedFailover".
+	FailOverTypes []string `json:"failOverTypes,omitzero"`
+	// Optional.
+	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string              `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.Reference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.Selector  `json:"runbookIdSelector,omitzero"`
+	// Optional.
+	ScriptPath *string `json:"scriptPath,omitzero"`
+	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
+	Type *string `json:"type,omitzero"`
+}
+
+type SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PreAction struct {
+	// Optional. One of "Primary", "Recovery".
+	FabricLocation *string `json:"fabricLocation,omitzero"`
+	// Required. One of "PrimaryToRecovery", "RecoveryToPrimary".
+	FailOverDirections []string `json:"failOverDirections,omitzero"`
+	// Required. One of "PlannedFailover", "TestFailover", "UnplannedFailover".
+	FailOverTypes []string `json:"failOverTypes,omitzero"`
+	// Optional.
+	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string              `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.Reference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.Selector  `json:"runbookIdSelector,omitzero"`
+	// Optional.
+	ScriptPath *string `json:"scriptPath,omitzero"`
+	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
+	Type *string `json:"type,omitzero"`
+}
+
+type SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup struct {
+	// Optional.
+	PostAction []SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PostAction `json:"postAction,omitzero"`
+	// Optional.
+	PreAction []SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PreAction `json:"preAction,omitzero"`
+}
+
+type SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PostAction struct {
+	// Optional. One of "Primary", "Recovery".
+	FabricLocation *string `json:"fabricLocation,omitzero"`
+	// Required. One of "PrimaryToRecovery", "RecoveryToPrimary".
+	FailOverDirections []string `json:"failOverDirections,omitzero"`
+	// Required. One of "PlannedFailover", "TestFailover", "UnplannedFailover".
+	FailOverTypes []string `json:"failOverTypes,omitzero"`
+	// Optional.
+	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string              `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.Reference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.Selector  `json:"runbookIdSelector,omitzero"`
+	// Optional.
+	ScriptPath *string `json:"scriptPath,omitzero"`
+	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
+	Type *string `json:"type,omitzero"`
+}
+
+type SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PreAction struct {
+	// Optional. One of "Primary", "Recovery".
+	FabricLocation *string `json:"fabricLocation,omitzero"`
+	// Required. One of "PrimaryToRecovery", "RecoveryToPrimary".
+	FailOverDirections []string `json:"failOverDirections,omitzero"`
+	// Required. One of "PlannedFailover", "TestFailover", "UnplannedFailover".
+	FailOverTypes []string `json:"failOverTypes,omitzero"`
+	// Optional.
+	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string              `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.Reference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.Selector  `json:"runbookIdSelector,omitzero"`
+	// Optional.
+	ScriptPath *string `json:"scriptPath,omitzero"`
+	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
+	Type *string `json:"type,omitzero"`
+}
+
+type SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup struct {
+	// Optional.
+	PostAction []SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PostAction `json:"postAction,omitzero"`
+	// Optional.
+	PreAction []SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PreAction `json:"preAction,omitzero"`
+}
+
+type SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PostAction struct {
+	// Optional. One of "Primary", "Recovery".
+	FabricLocation *string `json:"fabricLocation,omitzero"`
+	// Required. One of "PrimaryToRecovery", "RecoveryToPrimary".
+	FailOverDirections []string `json:"failOverDirections,omitzero"`
+	// Required. One of "PlannedFailover", "TestFailover", "UnplannedFailover".
+	FailOverTypes []string `json:"failOverTypes,omitzero"`
+	// Optional.
+	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string              `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.Reference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.Selector  `json:"runbookIdSelector,omitzero"`
+	// Optional.
+	ScriptPath *string `json:"scriptPath,omitzero"`
+	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
+	Type *string `json:"type,omitzero"`
+}
+
+type SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PreAction struct {
+	// Optional. One of "Primary", "Recovery".
+	FabricLocation *string `json:"fabricLocation,omitzero"`
+	// Required. One of "PrimaryToRecovery", "RecoveryToPrimary".
+	FailOverDirections []string `json:"failOverDirections,omitzero"`
+	// Required. One of "PlannedFailover", "TestFailover", "UnplannedFailover".
+	FailOverTypes []string `json:"failOverTypes,omitzero"`
+	// Optional.
+	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string              `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.Reference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.Selector  `json:"runbookIdSelector,omitzero"`
+	// Optional.
+	ScriptPath *string `json:"scriptPath,omitzero"`
+	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
+	Type *string `json:"type,omitzero"`
 }
 
 type SiteRecoveryReplicationRecoveryPlanInitParameters struct {

@@ -79,8 +79,10 @@ type VaultParameters struct {
 type VaultParameters_Encryption struct {
 	// Required.
 	InfrastructureEncryptionEnabled *bool `json:"infrastructureEncryptionEnabled,omitzero"`
-	// Required.
-	KeyID *string `json:"keyId,omitzero"`
+	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
+	KeyID         *string              `json:"keyId,omitzero"`
+	KeyIDRef      *reference.Reference `json:"keyIdRef,omitzero"`
+	KeyIDSelector *reference.Selector  `json:"keyIdSelector,omitzero"`
 	// Optional. A new resource defaults to true.
 	UseSystemAssignedIdentity *bool `json:"useSystemAssignedIdentity,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.

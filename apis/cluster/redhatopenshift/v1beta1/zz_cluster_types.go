@@ -148,8 +148,10 @@ type ClusterParameters_PlatformWorkloadIdentityProfile_PlatformWorkloadIdentity 
 }
 
 type ClusterParameters_ServicePrincipal struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 }

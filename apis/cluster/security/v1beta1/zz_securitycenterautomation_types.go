@@ -63,8 +63,10 @@ type SecurityCenterAutomationParameters struct {
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required.
-	Scopes []string `json:"scopes,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names.
+	Scopes         []string              `json:"scopes,omitzero"`
+	ScopesRefs     []reference.Reference `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.Selector   `json:"scopesSelector,omitzero"`
 	// Required.
 	Source []SecurityCenterAutomationParameters_Source `json:"source,omitzero"`
 	// Optional.
@@ -74,8 +76,10 @@ type SecurityCenterAutomationParameters struct {
 type SecurityCenterAutomationParameters_Action struct {
 	// Optional. Read from a Secret.
 	ConnectionStringSecretRef *xpv2.SecretKeySelector `json:"connectionStringSecretRef,omitzero"`
-	// Required.
-	ResourceID *string `json:"resourceId,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names.
+	ResourceID         *string              `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.Reference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.Selector  `json:"resourceIdSelector,omitzero"`
 	// Optional. Read from a Secret.
 	TriggerURLSecretRef *xpv2.SecretKeySelector `json:"triggerUrlSecretRef,omitzero"`
 	// Required. One of "EventHub", "LogicApp", "Workspace".
@@ -83,13 +87,15 @@ type SecurityCenterAutomationParameters_Action struct {
 }
 
 type SecurityCenterAutomationInitParameters struct {
-	Action      []SecurityCenterAutomationInitParameters_Action `json:"action,omitzero"`
-	Description *string                                         `json:"description,omitzero"`
-	Enabled     *bool                                           `json:"enabled,omitzero"`
-	Location    *string                                         `json:"location,omitzero"`
-	Scopes      []string                                        `json:"scopes,omitzero"`
-	Source      []SecurityCenterAutomationInitParameters_Source `json:"source,omitzero"`
-	Tags        map[string]string                               `json:"tags,omitzero"`
+	Action         []SecurityCenterAutomationInitParameters_Action `json:"action,omitzero"`
+	Description    *string                                         `json:"description,omitzero"`
+	Enabled        *bool                                           `json:"enabled,omitzero"`
+	Location       *string                                         `json:"location,omitzero"`
+	Scopes         []string                                        `json:"scopes,omitzero"`
+	ScopesRefs     []reference.Reference                           `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.Selector                             `json:"scopesSelector,omitzero"`
+	Source         []SecurityCenterAutomationInitParameters_Source `json:"source,omitzero"`
+	Tags           map[string]string                               `json:"tags,omitzero"`
 }
 
 func (o *SecurityCenterAutomation) DeepCopy() *SecurityCenterAutomation        { return managed.DeepCopy(o) }

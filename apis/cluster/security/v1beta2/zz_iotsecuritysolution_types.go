@@ -73,8 +73,10 @@ type IOTSecuritySolutionParameters struct {
 	Name *string `json:"name,omitzero"`
 	// Optional. If unset, Azure chooses.
 	QueryForResources *string `json:"queryForResources,omitzero"`
-	// Optional. If unset, Azure chooses.
-	QuerySubscriptionIds []string `json:"querySubscriptionIds,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	QuerySubscriptionIds         []string              `json:"querySubscriptionIds,omitzero"`
+	QuerySubscriptionIdsRefs     []reference.Reference `json:"querySubscriptionIdsRefs,omitzero"`
+	QuerySubscriptionIdsSelector *reference.Selector   `json:"querySubscriptionIdsSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	Recommendations *IOTSecuritySolutionParameters_Recommendations `json:"recommendations,omitzero"`
 	// Deprecated: use recommendations.
@@ -113,6 +115,8 @@ type IOTSecuritySolutionInitParameters struct {
 	Name                            *string                                                 `json:"name,omitzero"`
 	QueryForResources               *string                                                 `json:"queryForResources,omitzero"`
 	QuerySubscriptionIds            []string                                                `json:"querySubscriptionIds,omitzero"`
+	QuerySubscriptionIdsRefs        []reference.Reference                                   `json:"querySubscriptionIdsRefs,omitzero"`
+	QuerySubscriptionIdsSelector    *reference.Selector                                     `json:"querySubscriptionIdsSelector,omitzero"`
 	Recommendations                 *IOTSecuritySolutionInitParameters_Recommendations      `json:"recommendations,omitzero"`
 	// Deprecated: use recommendations.
 	RecommendationsEnabled *IOTSecuritySolutionInitParameters_RecommendationsEnabled `json:"recommendationsEnabled,omitzero"`

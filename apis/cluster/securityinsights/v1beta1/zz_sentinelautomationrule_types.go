@@ -35,10 +35,9 @@ type (
 	SentinelAutomationRuleList                              managed.List[SentinelAutomationRule]
 	SentinelAutomationRuleSpec                              = cluster.Spec[SentinelAutomationRuleParameters, SentinelAutomationRuleInitParameters]
 	SentinelAutomationRuleStatus                            = managed.Status[SentinelAutomationRuleObservation]
-	SentinelAutomationRuleParameters_ActionIncident         = shared.SentinelAutomationRuleParameters_ActionIncident
 	SentinelAutomationRuleParameters_ActionIncidentTask     = shared.SentinelAutomationRuleParameters_ActionIncidentTask
 	SentinelAutomationRuleInitParameters                    = SentinelAutomationRuleParameters
-	SentinelAutomationRuleInitParameters_ActionIncident     = shared.SentinelAutomationRuleInitParameters_ActionIncident
+	SentinelAutomationRuleInitParameters_ActionIncident     = SentinelAutomationRuleParameters_ActionIncident
 	SentinelAutomationRuleInitParameters_ActionIncidentTask = shared.SentinelAutomationRuleInitParameters_ActionIncidentTask
 	SentinelAutomationRuleInitParameters_ActionPlaybook     = SentinelAutomationRuleParameters_ActionPlaybook
 	SentinelAutomationRuleObservation                       = shared.SentinelAutomationRuleObservation
@@ -74,6 +73,25 @@ type SentinelAutomationRuleParameters struct {
 	TriggersOn *string `json:"triggersOn,omitzero"`
 	// Optional. One of "Created", "Updated". A new resource defaults to "Created".
 	TriggersWhen *string `json:"triggersWhen,omitzero"`
+}
+
+type SentinelAutomationRuleParameters_ActionIncident struct {
+	// Optional. One of "BenignPositive_SuspiciousButExpected", "FalsePositive_InaccurateData", "FalsePositive_IncorrectAlertLogic", "TruePositive_SuspiciousActivity", "Undetermined".
+	Classification *string `json:"classification,omitzero"`
+	// Optional.
+	ClassificationComment *string `json:"classificationComment,omitzero"`
+	// Optional.
+	Labels []string `json:"labels,omitzero"`
+	// Required.
+	Order *float64 `json:"order,omitzero"`
+	// Optional. A reference takes the principal id of a User in provider-azuread.
+	OwnerID         *string              `json:"ownerId,omitzero"`
+	OwnerIDRef      *reference.Reference `json:"ownerIdRef,omitzero"`
+	OwnerIDSelector *reference.Selector  `json:"ownerIdSelector,omitzero"`
+	// Optional. One of "High", "Informational", "Low", "Medium".
+	Severity *string `json:"severity,omitzero"`
+	// Optional. One of "Active", "Closed", "New".
+	Status *string `json:"status,omitzero"`
 }
 
 type SentinelAutomationRuleParameters_ActionPlaybook struct {

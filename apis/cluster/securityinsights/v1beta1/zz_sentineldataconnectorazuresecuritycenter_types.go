@@ -32,11 +32,10 @@ const (
 var SentinelDataConnectorAzureSecurityCenter_GroupVersionKind = CRDGroupVersion.WithKind(SentinelDataConnectorAzureSecurityCenter_Kind)
 
 type (
-	SentinelDataConnectorAzureSecurityCenterList           managed.List[SentinelDataConnectorAzureSecurityCenter]
-	SentinelDataConnectorAzureSecurityCenterSpec           = cluster.Spec[SentinelDataConnectorAzureSecurityCenterParameters, SentinelDataConnectorAzureSecurityCenterInitParameters]
-	SentinelDataConnectorAzureSecurityCenterStatus         = managed.Status[SentinelDataConnectorAzureSecurityCenterObservation]
-	SentinelDataConnectorAzureSecurityCenterInitParameters = shared.SentinelDataConnectorAzureSecurityCenterInitParameters
-	SentinelDataConnectorAzureSecurityCenterObservation    = shared.SentinelDataConnectorAzureSecurityCenterObservation
+	SentinelDataConnectorAzureSecurityCenterList        managed.List[SentinelDataConnectorAzureSecurityCenter]
+	SentinelDataConnectorAzureSecurityCenterSpec        = cluster.Spec[SentinelDataConnectorAzureSecurityCenterParameters, SentinelDataConnectorAzureSecurityCenterInitParameters]
+	SentinelDataConnectorAzureSecurityCenterStatus      = managed.Status[SentinelDataConnectorAzureSecurityCenterObservation]
+	SentinelDataConnectorAzureSecurityCenterObservation = shared.SentinelDataConnectorAzureSecurityCenterObservation
 )
 
 type SentinelDataConnectorAzureSecurityCenterParameters struct {
@@ -44,8 +43,16 @@ type SentinelDataConnectorAzureSecurityCenterParameters struct {
 	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
 	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
 	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure. Can't change once the resource exists.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
+}
+
+type SentinelDataConnectorAzureSecurityCenterInitParameters struct {
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 func (o *SentinelDataConnectorAzureSecurityCenter) DeepCopy() *SentinelDataConnectorAzureSecurityCenter {

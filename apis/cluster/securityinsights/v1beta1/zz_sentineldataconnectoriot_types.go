@@ -32,11 +32,10 @@ const (
 var SentinelDataConnectorIOT_GroupVersionKind = CRDGroupVersion.WithKind(SentinelDataConnectorIOT_Kind)
 
 type (
-	SentinelDataConnectorIOTList           managed.List[SentinelDataConnectorIOT]
-	SentinelDataConnectorIOTSpec           = cluster.Spec[SentinelDataConnectorIOTParameters, SentinelDataConnectorIOTInitParameters]
-	SentinelDataConnectorIOTStatus         = managed.Status[SentinelDataConnectorIOTObservation]
-	SentinelDataConnectorIOTInitParameters = shared.SentinelDataConnectorIOTInitParameters
-	SentinelDataConnectorIOTObservation    = shared.SentinelDataConnectorIOTObservation
+	SentinelDataConnectorIOTList        managed.List[SentinelDataConnectorIOT]
+	SentinelDataConnectorIOTSpec        = cluster.Spec[SentinelDataConnectorIOTParameters, SentinelDataConnectorIOTInitParameters]
+	SentinelDataConnectorIOTStatus      = managed.Status[SentinelDataConnectorIOTObservation]
+	SentinelDataConnectorIOTObservation = shared.SentinelDataConnectorIOTObservation
 )
 
 type SentinelDataConnectorIOTParameters struct {
@@ -44,8 +43,16 @@ type SentinelDataConnectorIOTParameters struct {
 	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
 	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
 	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure. Can't change once the resource exists.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
+}
+
+type SentinelDataConnectorIOTInitParameters struct {
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 func (o *SentinelDataConnectorIOT) DeepCopy() *SentinelDataConnectorIOT        { return managed.DeepCopy(o) }

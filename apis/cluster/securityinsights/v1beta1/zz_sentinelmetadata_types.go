@@ -39,7 +39,6 @@ type (
 	SentinelMetadataParameters_Category     = shared.SentinelMetadataParameters_Category
 	SentinelMetadataParameters_Source       = shared.SentinelMetadataParameters_Source
 	SentinelMetadataParameters_Support      = shared.SentinelMetadataParameters_Support
-	SentinelMetadataInitParameters          = shared.SentinelMetadataInitParameters
 	SentinelMetadataInitParameters_Author   = shared.SentinelMetadataInitParameters_Author
 	SentinelMetadataInitParameters_Category = shared.SentinelMetadataInitParameters_Category
 	SentinelMetadataInitParameters_Source   = shared.SentinelMetadataInitParameters_Source
@@ -56,8 +55,10 @@ type SentinelMetadataParameters struct {
 	Author *SentinelMetadataParameters_Author `json:"author,omitzero"`
 	// Optional.
 	Category *SentinelMetadataParameters_Category `json:"category,omitzero"`
-	// Required.
-	ContentID *string `json:"contentId,omitzero"`
+	// Required. A reference takes the external name of an object of the kind that it names.
+	ContentID         *string              `json:"contentId,omitzero"`
+	ContentIDRef      *reference.Reference `json:"contentIdRef,omitzero"`
+	ContentIDSelector *reference.Selector  `json:"contentIdSelector,omitzero"`
 	// Optional. A new resource defaults to "2.0".
 	ContentSchemaVersion *string `json:"contentSchemaVersion,omitzero"`
 	// Optional.
@@ -72,8 +73,10 @@ type SentinelMetadataParameters struct {
 	Kind *string `json:"kind,omitzero"`
 	// Optional.
 	LastPublishDate *string `json:"lastPublishDate,omitzero"`
-	// Required.
-	ParentID *string `json:"parentId,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names.
+	ParentID         *string              `json:"parentId,omitzero"`
+	ParentIDRef      *reference.Reference `json:"parentIdRef,omitzero"`
+	ParentIDSelector *reference.Selector  `json:"parentIdSelector,omitzero"`
 	// Optional.
 	PreviewImages []string `json:"previewImages,omitzero"`
 	// Optional.
@@ -94,6 +97,32 @@ type SentinelMetadataParameters struct {
 	WorkspaceID         *string              `json:"workspaceId,omitzero"`
 	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitzero"`
 	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitzero"`
+}
+
+type SentinelMetadataInitParameters struct {
+	Author                   *SentinelMetadataInitParameters_Author   `json:"author,omitzero"`
+	Category                 *SentinelMetadataInitParameters_Category `json:"category,omitzero"`
+	ContentID                *string                                  `json:"contentId,omitzero"`
+	ContentIDRef             *reference.Reference                     `json:"contentIdRef,omitzero"`
+	ContentIDSelector        *reference.Selector                      `json:"contentIdSelector,omitzero"`
+	ContentSchemaVersion     *string                                  `json:"contentSchemaVersion,omitzero"`
+	CustomVersion            *string                                  `json:"customVersion,omitzero"`
+	Dependency               *string                                  `json:"dependency,omitzero"`
+	FirstPublishDate         *string                                  `json:"firstPublishDate,omitzero"`
+	IconID                   *string                                  `json:"iconId,omitzero"`
+	Kind                     *string                                  `json:"kind,omitzero"`
+	LastPublishDate          *string                                  `json:"lastPublishDate,omitzero"`
+	ParentID                 *string                                  `json:"parentId,omitzero"`
+	ParentIDRef              *reference.Reference                     `json:"parentIdRef,omitzero"`
+	ParentIDSelector         *reference.Selector                      `json:"parentIdSelector,omitzero"`
+	PreviewImages            []string                                 `json:"previewImages,omitzero"`
+	PreviewImagesDark        []string                                 `json:"previewImagesDark,omitzero"`
+	Providers                []string                                 `json:"providers,omitzero"`
+	Source                   *SentinelMetadataInitParameters_Source   `json:"source,omitzero"`
+	Support                  *SentinelMetadataInitParameters_Support  `json:"support,omitzero"`
+	ThreatAnalysisTactics    []string                                 `json:"threatAnalysisTactics,omitzero"`
+	ThreatAnalysisTechniques []string                                 `json:"threatAnalysisTechniques,omitzero"`
+	Version                  *string                                  `json:"version,omitzero"`
 }
 
 func (o *SentinelMetadata) DeepCopy() *SentinelMetadata                { return managed.DeepCopy(o) }

@@ -35,7 +35,6 @@ type (
 	ClusterList                                                          managed.List[Cluster]
 	ClusterSpec                                                          = cluster.Spec[ClusterParameters, ClusterInitParameters]
 	ClusterStatus                                                        = managed.Status[ClusterObservation]
-	ClusterParameters_AzureActiveDirectory                               = shared.ClusterParameters_AzureActiveDirectory
 	ClusterParameters_Certificate                                        = shared.ClusterParameters_Certificate
 	ClusterParameters_CertificateCommonNames                             = shared.ClusterParameters_CertificateCommonNames
 	ClusterParameters_CertificateCommonNames_CommonNames                 = shared.ClusterParameters_CertificateCommonNames_CommonNames
@@ -52,8 +51,7 @@ type (
 	ClusterParameters_UpgradePolicy                                      = shared.ClusterParameters_UpgradePolicy
 	ClusterParameters_UpgradePolicy_DeltaHealthPolicy                    = shared.ClusterParameters_UpgradePolicy_DeltaHealthPolicy
 	ClusterParameters_UpgradePolicy_HealthPolicy                         = shared.ClusterParameters_UpgradePolicy_HealthPolicy
-	ClusterInitParameters                                                = shared.ClusterInitParameters
-	ClusterInitParameters_AzureActiveDirectory                           = shared.ClusterInitParameters_AzureActiveDirectory
+	ClusterInitParameters_AzureActiveDirectory                           = ClusterParameters_AzureActiveDirectory
 	ClusterInitParameters_Certificate                                    = shared.ClusterInitParameters_Certificate
 	ClusterInitParameters_CertificateCommonNames                         = shared.ClusterInitParameters_CertificateCommonNames
 	ClusterInitParameters_CertificateCommonNames_CommonNames             = shared.ClusterInitParameters_CertificateCommonNames_CommonNames
@@ -137,6 +135,43 @@ type ClusterParameters struct {
 	VMImage *string `json:"vmImage,omitzero"`
 	// Optional. One of "Hierarchical", "Parallel".
 	VmssZonalUpgradeMode *string `json:"vmssZonalUpgradeMode,omitzero"`
+}
+
+type ClusterParameters_AzureActiveDirectory struct {
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientApplicationID         *string              `json:"clientApplicationId,omitzero"`
+	ClientApplicationIDRef      *reference.Reference `json:"clientApplicationIdRef,omitzero"`
+	ClientApplicationIDSelector *reference.Selector  `json:"clientApplicationIdSelector,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClusterApplicationID         *string              `json:"clusterApplicationId,omitzero"`
+	ClusterApplicationIDRef      *reference.Reference `json:"clusterApplicationIdRef,omitzero"`
+	ClusterApplicationIDSelector *reference.Selector  `json:"clusterApplicationIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
+	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type ClusterInitParameters struct {
+	AddOnFeatures                      []string                                                  `json:"addOnFeatures,omitzero"`
+	AzureActiveDirectory               *ClusterInitParameters_AzureActiveDirectory               `json:"azureActiveDirectory,omitzero"`
+	Certificate                        *ClusterInitParameters_Certificate                        `json:"certificate,omitzero"`
+	CertificateCommonNames             *ClusterInitParameters_CertificateCommonNames             `json:"certificateCommonNames,omitzero"`
+	ClientCertificateCommonName        []ClusterInitParameters_ClientCertificateCommonName       `json:"clientCertificateCommonName,omitzero"`
+	ClientCertificateThumbprint        []ClusterInitParameters_ClientCertificateThumbprint       `json:"clientCertificateThumbprint,omitzero"`
+	ClusterCodeVersion                 *string                                                   `json:"clusterCodeVersion,omitzero"`
+	DiagnosticsConfig                  *ClusterInitParameters_DiagnosticsConfig                  `json:"diagnosticsConfig,omitzero"`
+	FabricSettings                     []ClusterInitParameters_FabricSettings                    `json:"fabricSettings,omitzero"`
+	Location                           *string                                                   `json:"location,omitzero"`
+	ManagementEndpoint                 *string                                                   `json:"managementEndpoint,omitzero"`
+	NodeType                           []ClusterInitParameters_NodeType                          `json:"nodeType,omitzero"`
+	ReliabilityLevel                   *string                                                   `json:"reliabilityLevel,omitzero"`
+	ReverseProxyCertificate            *ClusterInitParameters_ReverseProxyCertificate            `json:"reverseProxyCertificate,omitzero"`
+	ReverseProxyCertificateCommonNames *ClusterInitParameters_ReverseProxyCertificateCommonNames `json:"reverseProxyCertificateCommonNames,omitzero"`
+	ServiceFabricZonalUpgradeMode      *string                                                   `json:"serviceFabricZonalUpgradeMode,omitzero"`
+	Tags                               map[string]string                                         `json:"tags,omitzero"`
+	UpgradeMode                        *string                                                   `json:"upgradeMode,omitzero"`
+	UpgradePolicy                      *ClusterInitParameters_UpgradePolicy                      `json:"upgradePolicy,omitzero"`
+	VMImage                            *string                                                   `json:"vmImage,omitzero"`
+	VmssZonalUpgradeMode               *string                                                   `json:"vmssZonalUpgradeMode,omitzero"`
 }
 
 func (o *Cluster) DeepCopy() *Cluster                 { return managed.DeepCopy(o) }

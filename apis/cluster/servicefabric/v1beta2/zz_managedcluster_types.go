@@ -36,21 +36,17 @@ type (
 	ManagedClusterList                                           managed.List[ManagedCluster]
 	ManagedClusterSpec                                           = cluster.Spec[ManagedClusterParameters, ManagedClusterInitParameters]
 	ManagedClusterStatus                                         = managed.Status[ManagedClusterObservation]
-	ManagedClusterParameters_Authentication                      = shared.ManagedClusterParameters_Authentication
-	ManagedClusterParameters_Authentication_ActiveDirectory      = shared.ManagedClusterParameters_Authentication_ActiveDirectory
 	ManagedClusterParameters_Authentication_Certificate          = shared.ManagedClusterParameters_Authentication_Certificate
 	ManagedClusterParameters_CustomFabricSetting                 = shared.ManagedClusterParameters_CustomFabricSetting
 	ManagedClusterParameters_LBRule                              = shared.ManagedClusterParameters_LBRule
-	ManagedClusterParameters_NodeType                            = shared.ManagedClusterParameters_NodeType
-	ManagedClusterParameters_NodeType_VMSecrets                  = shared.ManagedClusterParameters_NodeType_VMSecrets
 	ManagedClusterParameters_NodeType_VMSecrets_Certificates     = shared.ManagedClusterParameters_NodeType_VMSecrets_Certificates
-	ManagedClusterInitParameters_Authentication                  = shared.ManagedClusterInitParameters_Authentication
-	ManagedClusterInitParameters_Authentication_ActiveDirectory  = shared.ManagedClusterInitParameters_Authentication_ActiveDirectory
+	ManagedClusterInitParameters_Authentication                  = ManagedClusterParameters_Authentication
+	ManagedClusterInitParameters_Authentication_ActiveDirectory  = ManagedClusterParameters_Authentication_ActiveDirectory
 	ManagedClusterInitParameters_Authentication_Certificate      = shared.ManagedClusterInitParameters_Authentication_Certificate
 	ManagedClusterInitParameters_CustomFabricSetting             = shared.ManagedClusterInitParameters_CustomFabricSetting
 	ManagedClusterInitParameters_LBRule                          = shared.ManagedClusterInitParameters_LBRule
-	ManagedClusterInitParameters_NodeType                        = shared.ManagedClusterInitParameters_NodeType
-	ManagedClusterInitParameters_NodeType_VMSecrets              = shared.ManagedClusterInitParameters_NodeType_VMSecrets
+	ManagedClusterInitParameters_NodeType                        = ManagedClusterParameters_NodeType
+	ManagedClusterInitParameters_NodeType_VMSecrets              = ManagedClusterParameters_NodeType_VMSecrets
 	ManagedClusterInitParameters_NodeType_VMSecrets_Certificates = shared.ManagedClusterInitParameters_NodeType_VMSecrets_Certificates
 	ManagedClusterObservation                                    = shared.ManagedClusterObservation
 	ManagedClusterObservation_Authentication                     = shared.ManagedClusterObservation_Authentication
@@ -102,6 +98,72 @@ type ManagedClusterParameters struct {
 	UpgradeWave *string `json:"upgradeWave,omitzero"`
 	// Optional.
 	Username *string `json:"username,omitzero"`
+}
+
+type ManagedClusterParameters_Authentication struct {
+	// Optional.
+	ActiveDirectory *ManagedClusterParameters_Authentication_ActiveDirectory `json:"activeDirectory,omitzero"`
+	// Optional.
+	Certificate []ManagedClusterParameters_Authentication_Certificate `json:"certificate,omitzero"`
+}
+
+type ManagedClusterParameters_Authentication_ActiveDirectory struct {
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientApplicationID         *string              `json:"clientApplicationId,omitzero"`
+	ClientApplicationIDRef      *reference.Reference `json:"clientApplicationIdRef,omitzero"`
+	ClientApplicationIDSelector *reference.Selector  `json:"clientApplicationIdSelector,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClusterApplicationID         *string              `json:"clusterApplicationId,omitzero"`
+	ClusterApplicationIDRef      *reference.Reference `json:"clusterApplicationIdRef,omitzero"`
+	ClusterApplicationIDSelector *reference.Selector  `json:"clusterApplicationIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
+	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type ManagedClusterParameters_NodeType struct {
+	// Required.
+	ApplicationPortRange *string `json:"applicationPortRange,omitzero"`
+	// Optional.
+	Capacities map[string]string `json:"capacities,omitzero"`
+	// Required.
+	DataDiskSizeGb *float64 `json:"dataDiskSizeGb,omitzero"`
+	// Optional. One of "Premium_LRS", "StandardSSD_LRS", "Standard_LRS". A new resource defaults to "Standard_LRS".
+	DataDiskType *string `json:"dataDiskType,omitzero"`
+	// Required.
+	EphemeralPortRange *string `json:"ephemeralPortRange,omitzero"`
+	// Optional.
+	MultiplePlacementGroupsEnabled *bool `json:"multiplePlacementGroupsEnabled,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional.
+	PlacementProperties map[string]string `json:"placementProperties,omitzero"`
+	// Optional.
+	Primary *bool `json:"primary,omitzero"`
+	// Optional.
+	Stateless *bool `json:"stateless,omitzero"`
+	// Required.
+	VMImageOffer *string `json:"vmImageOffer,omitzero"`
+	// Required.
+	VMImagePublisher *string `json:"vmImagePublisher,omitzero"`
+	// Required.
+	VMImageSku *string `json:"vmImageSku,omitzero"`
+	// Required.
+	VMImageVersion *string `json:"vmImageVersion,omitzero"`
+	// Required.
+	VMInstanceCount *float64 `json:"vmInstanceCount,omitzero"`
+	// Optional.
+	VMSecrets []ManagedClusterParameters_NodeType_VMSecrets `json:"vmSecrets,omitzero"`
+	// Required.
+	VMSize *string `json:"vmSize,omitzero"`
+}
+
+type ManagedClusterParameters_NodeType_VMSecrets struct {
+	// Required.
+	Certificates []ManagedClusterParameters_NodeType_VMSecrets_Certificates `json:"certificates,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	VaultID         *string              `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitzero"`
 }
 
 type ManagedClusterInitParameters struct {

@@ -36,9 +36,8 @@ type (
 	AppServiceConnectionList                          managed.List[AppServiceConnection]
 	AppServiceConnectionSpec                          = cluster.Spec[AppServiceConnectionParameters, AppServiceConnectionInitParameters]
 	AppServiceConnectionStatus                        = managed.Status[AppServiceConnectionObservation]
-	AppServiceConnectionParameters_SecretStore        = shared.AppServiceConnectionParameters_SecretStore
 	AppServiceConnectionInitParameters_Authentication = AppServiceConnectionParameters_Authentication
-	AppServiceConnectionInitParameters_SecretStore    = shared.AppServiceConnectionInitParameters_SecretStore
+	AppServiceConnectionInitParameters_SecretStore    = AppServiceConnectionParameters_SecretStore
 	AppServiceConnectionObservation                   = shared.AppServiceConnectionObservation
 	AppServiceConnectionObservation_Authentication    = shared.AppServiceConnectionObservation_Authentication
 	AppServiceConnectionObservation_SecretStore       = shared.AppServiceConnectionObservation_SecretStore
@@ -66,18 +65,31 @@ type AppServiceConnectionParameters struct {
 type AppServiceConnectionParameters_Authentication struct {
 	// Optional. Read from a Secret.
 	CertificateSecretRef *xpv2.SecretKeySelector `json:"certificateSecretRef,omitzero"`
-	// Optional.
-	ClientID *string `json:"clientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Optional. A reference takes the principal id of a Principal in provider-azuread.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
 	// Optional. Read from a Secret.
 	SecretSecretRef *xpv2.SecretKeySelector `json:"secretSecretRef,omitzero"`
-	// Optional.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 	// Required. One of "secret", "servicePrincipalCertificate", "servicePrincipalSecret", "systemAssignedIdentity", "userAssignedIdentity". Can't change once the resource exists.
 	Type *string `json:"type,omitzero"`
+}
+
+type AppServiceConnectionParameters_SecretStore struct {
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 }
 
 type AppServiceConnectionInitParameters struct {

@@ -36,9 +36,8 @@ type (
 	FunctionAppConnectionList                          managed.List[FunctionAppConnection]
 	FunctionAppConnectionSpec                          = cluster.Spec[FunctionAppConnectionParameters, FunctionAppConnectionInitParameters]
 	FunctionAppConnectionStatus                        = managed.Status[FunctionAppConnectionObservation]
-	FunctionAppConnectionParameters_SecretStore        = shared.FunctionAppConnectionParameters_SecretStore
 	FunctionAppConnectionInitParameters_Authentication = FunctionAppConnectionParameters_Authentication
-	FunctionAppConnectionInitParameters_SecretStore    = shared.FunctionAppConnectionInitParameters_SecretStore
+	FunctionAppConnectionInitParameters_SecretStore    = FunctionAppConnectionParameters_SecretStore
 	FunctionAppConnectionObservation                   = shared.FunctionAppConnectionObservation
 	FunctionAppConnectionObservation_Authentication    = shared.FunctionAppConnectionObservation_Authentication
 	FunctionAppConnectionObservation_SecretStore       = shared.FunctionAppConnectionObservation_SecretStore
@@ -66,18 +65,31 @@ type FunctionAppConnectionParameters struct {
 type FunctionAppConnectionParameters_Authentication struct {
 	// Optional. Read from a Secret.
 	CertificateSecretRef *xpv2.SecretKeySelector `json:"certificateSecretRef,omitzero"`
-	// Optional.
-	ClientID *string `json:"clientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Optional. A reference takes the principal id of a Principal in provider-azuread.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
 	// Optional. Read from a Secret.
 	SecretSecretRef *xpv2.SecretKeySelector `json:"secretSecretRef,omitzero"`
-	// Optional.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 	// Required. One of "secret", "servicePrincipalCertificate", "servicePrincipalSecret", "systemAssignedIdentity", "userAssignedIdentity". Can't change once the resource exists.
 	Type *string `json:"type,omitzero"`
+}
+
+type FunctionAppConnectionParameters_SecretStore struct {
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 }
 
 type FunctionAppConnectionInitParameters struct {

@@ -36,10 +36,9 @@ type (
 	SpringCloudConnectionList                          managed.List[SpringCloudConnection]
 	SpringCloudConnectionSpec                          = cluster.Spec[SpringCloudConnectionParameters, SpringCloudConnectionInitParameters]
 	SpringCloudConnectionStatus                        = managed.Status[SpringCloudConnectionObservation]
-	SpringCloudConnectionParameters_SecretStore        = shared.SpringCloudConnectionParameters_SecretStore
 	SpringCloudConnectionInitParameters                = SpringCloudConnectionParameters
 	SpringCloudConnectionInitParameters_Authentication = SpringCloudConnectionParameters_Authentication
-	SpringCloudConnectionInitParameters_SecretStore    = shared.SpringCloudConnectionInitParameters_SecretStore
+	SpringCloudConnectionInitParameters_SecretStore    = SpringCloudConnectionParameters_SecretStore
 	SpringCloudConnectionObservation                   = shared.SpringCloudConnectionObservation
 	SpringCloudConnectionObservation_Authentication    = shared.SpringCloudConnectionObservation_Authentication
 	SpringCloudConnectionObservation_SecretStore       = shared.SpringCloudConnectionObservation_SecretStore
@@ -69,18 +68,31 @@ type SpringCloudConnectionParameters struct {
 type SpringCloudConnectionParameters_Authentication struct {
 	// Optional. Read from a Secret.
 	CertificateSecretRef *xpv2.SecretKeySelector `json:"certificateSecretRef,omitzero"`
-	// Optional.
-	ClientID *string `json:"clientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Optional. A reference takes the principal id of a Principal in provider-azuread.
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
 	// Optional. Read from a Secret.
 	SecretSecretRef *xpv2.SecretKeySelector `json:"secretSecretRef,omitzero"`
-	// Optional.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string              `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.Reference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.Selector  `json:"subscriptionIdSelector,omitzero"`
 	// Required. One of "secret", "servicePrincipalCertificate", "servicePrincipalSecret", "systemAssignedIdentity", "userAssignedIdentity". Can't change once the resource exists.
 	Type *string `json:"type,omitzero"`
+}
+
+type SpringCloudConnectionParameters_SecretStore struct {
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 }
 
 func (o *SpringCloudConnection) DeepCopy() *SpringCloudConnection         { return managed.DeepCopy(o) }

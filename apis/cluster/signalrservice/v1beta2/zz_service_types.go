@@ -113,8 +113,10 @@ type ServiceParameters_UpstreamEndpoint struct {
 	URLTemplate *string `json:"urlTemplate,omitzero"`
 	// Reads urlTemplate from a Secret. Set only one of the two.
 	URLTemplateSecretRef *xpv2.SecretKeySelector `json:"urlTemplateSecretRef,omitzero"`
-	// Optional.
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
 type ServiceInitParameters struct {

@@ -36,8 +36,7 @@ type (
 	ManagedApplicationDefinitionList                         managed.List[ManagedApplicationDefinition]
 	ManagedApplicationDefinitionSpec                         = cluster.Spec[ManagedApplicationDefinitionParameters, ManagedApplicationDefinitionInitParameters]
 	ManagedApplicationDefinitionStatus                       = managed.Status[ManagedApplicationDefinitionObservation]
-	ManagedApplicationDefinitionParameters_Authorization     = shared.ManagedApplicationDefinitionParameters_Authorization
-	ManagedApplicationDefinitionInitParameters_Authorization = shared.ManagedApplicationDefinitionInitParameters_Authorization
+	ManagedApplicationDefinitionInitParameters_Authorization = ManagedApplicationDefinitionParameters_Authorization
 	ManagedApplicationDefinitionObservation                  = shared.ManagedApplicationDefinitionObservation
 	ManagedApplicationDefinitionObservation_Authorization    = shared.ManagedApplicationDefinitionObservation_Authorization
 )
@@ -69,6 +68,15 @@ type ManagedApplicationDefinitionParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type ManagedApplicationDefinitionParameters_Authorization struct {
+	// Required.
+	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ServicePrincipalID         *string              `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.Reference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.Selector  `json:"servicePrincipalIdSelector,omitzero"`
 }
 
 type ManagedApplicationDefinitionInitParameters struct {

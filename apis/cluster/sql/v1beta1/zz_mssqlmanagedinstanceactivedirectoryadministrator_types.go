@@ -32,11 +32,10 @@ const (
 var MSSQLManagedInstanceActiveDirectoryAdministrator_GroupVersionKind = CRDGroupVersion.WithKind(MSSQLManagedInstanceActiveDirectoryAdministrator_Kind)
 
 type (
-	MSSQLManagedInstanceActiveDirectoryAdministratorList           managed.List[MSSQLManagedInstanceActiveDirectoryAdministrator]
-	MSSQLManagedInstanceActiveDirectoryAdministratorSpec           = cluster.Spec[MSSQLManagedInstanceActiveDirectoryAdministratorParameters, MSSQLManagedInstanceActiveDirectoryAdministratorInitParameters]
-	MSSQLManagedInstanceActiveDirectoryAdministratorStatus         = managed.Status[MSSQLManagedInstanceActiveDirectoryAdministratorObservation]
-	MSSQLManagedInstanceActiveDirectoryAdministratorInitParameters = shared.MSSQLManagedInstanceActiveDirectoryAdministratorInitParameters
-	MSSQLManagedInstanceActiveDirectoryAdministratorObservation    = shared.MSSQLManagedInstanceActiveDirectoryAdministratorObservation
+	MSSQLManagedInstanceActiveDirectoryAdministratorList        managed.List[MSSQLManagedInstanceActiveDirectoryAdministrator]
+	MSSQLManagedInstanceActiveDirectoryAdministratorSpec        = cluster.Spec[MSSQLManagedInstanceActiveDirectoryAdministratorParameters, MSSQLManagedInstanceActiveDirectoryAdministratorInitParameters]
+	MSSQLManagedInstanceActiveDirectoryAdministratorStatus      = managed.Status[MSSQLManagedInstanceActiveDirectoryAdministratorObservation]
+	MSSQLManagedInstanceActiveDirectoryAdministratorObservation = shared.MSSQLManagedInstanceActiveDirectoryAdministratorObservation
 )
 
 type MSSQLManagedInstanceActiveDirectoryAdministratorParameters struct {
@@ -48,10 +47,21 @@ type MSSQLManagedInstanceActiveDirectoryAdministratorParameters struct {
 	ManagedInstanceID         *string              `json:"managedInstanceId,omitzero"`
 	ManagedInstanceIDRef      *reference.Reference `json:"managedInstanceIdRef,omitzero"`
 	ManagedInstanceIDSelector *reference.Selector  `json:"managedInstanceIdSelector,omitzero"`
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
-	// Required.
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type MSSQLManagedInstanceActiveDirectoryAdministratorInitParameters struct {
+	AzureadAuthenticationOnly *bool                `json:"azureadAuthenticationOnly,omitzero"`
+	LoginUsername             *string              `json:"loginUsername,omitzero"`
+	ObjectID                  *string              `json:"objectId,omitzero"`
+	ObjectIDRef               *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector          *reference.Selector  `json:"objectIdSelector,omitzero"`
+	TenantID                  *string              `json:"tenantId,omitzero"`
 }
 
 func (o *MSSQLManagedInstanceActiveDirectoryAdministrator) DeepCopy() *MSSQLManagedInstanceActiveDirectoryAdministrator {

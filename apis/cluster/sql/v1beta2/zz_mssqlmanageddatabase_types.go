@@ -36,10 +36,8 @@ type (
 	MSSQLManagedDatabaseSpec                                   = cluster.Spec[MSSQLManagedDatabaseParameters, MSSQLManagedDatabaseInitParameters]
 	MSSQLManagedDatabaseStatus                                 = managed.Status[MSSQLManagedDatabaseObservation]
 	MSSQLManagedDatabaseParameters_LongTermRetentionPolicy     = shared.MSSQLManagedDatabaseParameters_LongTermRetentionPolicy
-	MSSQLManagedDatabaseParameters_PointInTimeRestore          = shared.MSSQLManagedDatabaseParameters_PointInTimeRestore
-	MSSQLManagedDatabaseInitParameters                         = shared.MSSQLManagedDatabaseInitParameters
 	MSSQLManagedDatabaseInitParameters_LongTermRetentionPolicy = shared.MSSQLManagedDatabaseInitParameters_LongTermRetentionPolicy
-	MSSQLManagedDatabaseInitParameters_PointInTimeRestore      = shared.MSSQLManagedDatabaseInitParameters_PointInTimeRestore
+	MSSQLManagedDatabaseInitParameters_PointInTimeRestore      = MSSQLManagedDatabaseParameters_PointInTimeRestore
 	MSSQLManagedDatabaseObservation                            = shared.MSSQLManagedDatabaseObservation
 	MSSQLManagedDatabaseObservation_LongTermRetentionPolicy    = shared.MSSQLManagedDatabaseObservation_LongTermRetentionPolicy
 	MSSQLManagedDatabaseObservation_PointInTimeRestore         = shared.MSSQLManagedDatabaseObservation_PointInTimeRestore
@@ -58,6 +56,22 @@ type MSSQLManagedDatabaseParameters struct {
 	ShortTermRetentionDays *float64 `json:"shortTermRetentionDays,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
+}
+
+type MSSQLManagedDatabaseParameters_PointInTimeRestore struct {
+	// Required. Can't change once the resource exists.
+	RestorePointInTime *string `json:"restorePointInTime,omitzero"`
+	// Required. A reference takes the ID of a MSSQLManagedDatabase in provider-azure-sql. Can't change once the resource exists.
+	SourceDatabaseID         *string              `json:"sourceDatabaseId,omitzero"`
+	SourceDatabaseIDRef      *reference.Reference `json:"sourceDatabaseIdRef,omitzero"`
+	SourceDatabaseIDSelector *reference.Selector  `json:"sourceDatabaseIdSelector,omitzero"`
+}
+
+type MSSQLManagedDatabaseInitParameters struct {
+	LongTermRetentionPolicy *MSSQLManagedDatabaseInitParameters_LongTermRetentionPolicy `json:"longTermRetentionPolicy,omitzero"`
+	PointInTimeRestore      *MSSQLManagedDatabaseInitParameters_PointInTimeRestore      `json:"pointInTimeRestore,omitzero"`
+	ShortTermRetentionDays  *float64                                                    `json:"shortTermRetentionDays,omitzero"`
+	Tags                    map[string]string                                           `json:"tags,omitzero"`
 }
 
 func (o *MSSQLManagedDatabase) DeepCopy() *MSSQLManagedDatabase                { return managed.DeepCopy(o) }

@@ -36,8 +36,7 @@ type (
 	MSSQLManagedInstanceList                                             managed.List[MSSQLManagedInstance]
 	MSSQLManagedInstanceSpec                                             = cluster.Spec[MSSQLManagedInstanceParameters, MSSQLManagedInstanceInitParameters]
 	MSSQLManagedInstanceStatus                                           = managed.Status[MSSQLManagedInstanceObservation]
-	MSSQLManagedInstanceParameters_AzureActiveDirectoryAdministrator     = shared.MSSQLManagedInstanceParameters_AzureActiveDirectoryAdministrator
-	MSSQLManagedInstanceInitParameters_AzureActiveDirectoryAdministrator = shared.MSSQLManagedInstanceInitParameters_AzureActiveDirectoryAdministrator
+	MSSQLManagedInstanceInitParameters_AzureActiveDirectoryAdministrator = MSSQLManagedInstanceParameters_AzureActiveDirectoryAdministrator
 	MSSQLManagedInstanceInitParameters_Identity                          = MSSQLManagedInstanceParameters_Identity
 	MSSQLManagedInstanceObservation                                      = shared.MSSQLManagedInstanceObservation
 	MSSQLManagedInstanceObservation_AzureActiveDirectoryAdministrator    = shared.MSSQLManagedInstanceObservation_AzureActiveDirectoryAdministrator
@@ -103,6 +102,21 @@ type MSSQLManagedInstanceParameters struct {
 	Vcores *float64 `json:"vcores,omitzero"`
 	// Optional. A new resource defaults to false.
 	ZoneRedundantEnabled *bool `json:"zoneRedundantEnabled,omitzero"`
+}
+
+type MSSQLManagedInstanceParameters_AzureActiveDirectoryAdministrator struct {
+	// Optional. A new resource defaults to false.
+	AzureadAuthenticationOnlyEnabled *bool `json:"azureadAuthenticationOnlyEnabled,omitzero"`
+	// Required.
+	LoginUsername *string `json:"loginUsername,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	// Required. One of "Application", "Group", "User".
+	PrincipalType *string `json:"principalType,omitzero"`
+	// Optional.
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type MSSQLManagedInstanceParameters_Identity struct {

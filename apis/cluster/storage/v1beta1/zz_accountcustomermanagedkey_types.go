@@ -40,8 +40,10 @@ type (
 )
 
 type AccountCustomerManagedKeyParameters struct {
-	// Optional. Needs userAssignedIdentityId.
-	FederatedIdentityClientID *string `json:"federatedIdentityClientId,omitzero"`
+	// Optional. Needs userAssignedIdentityId. A reference takes the client id of a Application in provider-azuread.
+	FederatedIdentityClientID         *string              `json:"federatedIdentityClientId,omitzero"`
+	FederatedIdentityClientIDRef      *reference.Reference `json:"federatedIdentityClientIdRef,omitzero"`
+	FederatedIdentityClientIDSelector *reference.Selector  `json:"federatedIdentityClientIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
 	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
 	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`

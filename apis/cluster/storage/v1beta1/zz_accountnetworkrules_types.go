@@ -35,9 +35,8 @@ type (
 	AccountNetworkRulesList                             managed.List[AccountNetworkRules]
 	AccountNetworkRulesSpec                             = cluster.Spec[AccountNetworkRulesParameters, AccountNetworkRulesInitParameters]
 	AccountNetworkRulesStatus                           = managed.Status[AccountNetworkRulesObservation]
-	AccountNetworkRulesParameters_PrivateLinkAccess     = shared.AccountNetworkRulesParameters_PrivateLinkAccess
 	AccountNetworkRulesInitParameters                   = AccountNetworkRulesParameters
-	AccountNetworkRulesInitParameters_PrivateLinkAccess = shared.AccountNetworkRulesInitParameters_PrivateLinkAccess
+	AccountNetworkRulesInitParameters_PrivateLinkAccess = AccountNetworkRulesParameters_PrivateLinkAccess
 	AccountNetworkRulesObservation                      = shared.AccountNetworkRulesObservation
 	AccountNetworkRulesObservation_PrivateLinkAccess    = shared.AccountNetworkRulesObservation_PrivateLinkAccess
 )
@@ -59,6 +58,15 @@ type AccountNetworkRulesParameters struct {
 	VirtualNetworkSubnetIds         []string              `json:"virtualNetworkSubnetIds,omitzero"`
 	VirtualNetworkSubnetIdsRefs     []reference.Reference `json:"virtualNetworkSubnetIdsRefs,omitzero"`
 	VirtualNetworkSubnetIdsSelector *reference.Selector   `json:"virtualNetworkSubnetIdsSelector,omitzero"`
+}
+
+type AccountNetworkRulesParameters_PrivateLinkAccess struct {
+	// Required. A reference takes the ID of an object of the kind that it names.
+	EndpointResourceID         *string              `json:"endpointResourceId,omitzero"`
+	EndpointResourceIDRef      *reference.Reference `json:"endpointResourceIdRef,omitzero"`
+	EndpointResourceIDSelector *reference.Selector  `json:"endpointResourceIdSelector,omitzero"`
+	// Optional. If unset, Azure chooses.
+	EndpointTenantID *string `json:"endpointTenantId,omitzero"`
 }
 
 func (o *AccountNetworkRules) DeepCopy() *AccountNetworkRules                { return managed.DeepCopy(o) }

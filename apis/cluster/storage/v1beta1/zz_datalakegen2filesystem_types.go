@@ -35,9 +35,8 @@ type (
 	DataLakeGen2FileSystemList               managed.List[DataLakeGen2FileSystem]
 	DataLakeGen2FileSystemSpec               = cluster.Spec[DataLakeGen2FileSystemParameters, DataLakeGen2FileSystemInitParameters]
 	DataLakeGen2FileSystemStatus             = managed.Status[DataLakeGen2FileSystemObservation]
-	DataLakeGen2FileSystemParameters_Ace     = shared.DataLakeGen2FileSystemParameters_Ace
 	DataLakeGen2FileSystemInitParameters     = DataLakeGen2FileSystemParameters
-	DataLakeGen2FileSystemInitParameters_Ace = shared.DataLakeGen2FileSystemInitParameters_Ace
+	DataLakeGen2FileSystemInitParameters_Ace = DataLakeGen2FileSystemParameters_Ace
 	DataLakeGen2FileSystemObservation        = shared.DataLakeGen2FileSystemObservation
 	DataLakeGen2FileSystemObservation_Ace    = shared.DataLakeGen2FileSystemObservation_Ace
 )
@@ -57,6 +56,19 @@ type DataLakeGen2FileSystemParameters struct {
 	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
 	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
 	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
+}
+
+type DataLakeGen2FileSystemParameters_Ace struct {
+	// Optional. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
+	// Required.
+	Permissions *string `json:"permissions,omitzero"`
+	// Optional. One of "access", "default". A new resource defaults to "access".
+	Scope *string `json:"scope,omitzero"`
+	// Required. One of "group", "mask", "other", "user".
+	Type *string `json:"type,omitzero"`
 }
 
 func (o *DataLakeGen2FileSystem) DeepCopy() *DataLakeGen2FileSystem        { return managed.DeepCopy(o) }

@@ -35,9 +35,8 @@ type (
 	DataLakeGen2PathList               managed.List[DataLakeGen2Path]
 	DataLakeGen2PathSpec               = cluster.Spec[DataLakeGen2PathParameters, DataLakeGen2PathInitParameters]
 	DataLakeGen2PathStatus             = managed.Status[DataLakeGen2PathObservation]
-	DataLakeGen2PathParameters_Ace     = shared.DataLakeGen2PathParameters_Ace
 	DataLakeGen2PathInitParameters     = DataLakeGen2PathParameters
-	DataLakeGen2PathInitParameters_Ace = shared.DataLakeGen2PathInitParameters_Ace
+	DataLakeGen2PathInitParameters_Ace = DataLakeGen2PathParameters_Ace
 	DataLakeGen2PathObservation        = shared.DataLakeGen2PathObservation
 	DataLakeGen2PathObservation_Ace    = shared.DataLakeGen2PathObservation_Ace
 )
@@ -61,6 +60,19 @@ type DataLakeGen2PathParameters struct {
 	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
 	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
 	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
+}
+
+type DataLakeGen2PathParameters_Ace struct {
+	// Optional. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
+	// Required.
+	Permissions *string `json:"permissions,omitzero"`
+	// Optional. One of "access", "default". A new resource defaults to "access".
+	Scope *string `json:"scope,omitzero"`
+	// Required. One of "group", "mask", "other", "user".
+	Type *string `json:"type,omitzero"`
 }
 
 func (o *DataLakeGen2Path) DeepCopy() *DataLakeGen2Path                { return managed.DeepCopy(o) }

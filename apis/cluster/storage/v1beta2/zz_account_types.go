@@ -44,7 +44,6 @@ type (
 	AccountParameters_BlobProperties_RestorePolicy                      = shared.AccountParameters_BlobProperties_RestorePolicy
 	AccountParameters_CustomDomain                                      = shared.AccountParameters_CustomDomain
 	AccountParameters_ImmutabilityPolicy                                = shared.AccountParameters_ImmutabilityPolicy
-	AccountParameters_NetworkRules_PrivateLinkAccess                    = shared.AccountParameters_NetworkRules_PrivateLinkAccess
 	AccountParameters_QueueProperties                                   = shared.AccountParameters_QueueProperties
 	AccountParameters_QueueProperties_CorsRule                          = shared.AccountParameters_QueueProperties_CorsRule
 	AccountParameters_QueueProperties_HourMetrics                       = shared.AccountParameters_QueueProperties_HourMetrics
@@ -69,7 +68,7 @@ type (
 	AccountInitParameters_Identity                                      = AccountParameters_Identity
 	AccountInitParameters_ImmutabilityPolicy                            = shared.AccountInitParameters_ImmutabilityPolicy
 	AccountInitParameters_NetworkRules                                  = AccountParameters_NetworkRules
-	AccountInitParameters_NetworkRules_PrivateLinkAccess                = shared.AccountInitParameters_NetworkRules_PrivateLinkAccess
+	AccountInitParameters_NetworkRules_PrivateLinkAccess                = AccountParameters_NetworkRules_PrivateLinkAccess
 	AccountInitParameters_QueueProperties                               = shared.AccountInitParameters_QueueProperties
 	AccountInitParameters_QueueProperties_CorsRule                      = shared.AccountInitParameters_QueueProperties_CorsRule
 	AccountInitParameters_QueueProperties_HourMetrics                   = shared.AccountInitParameters_QueueProperties_HourMetrics
@@ -228,6 +227,15 @@ type AccountParameters_NetworkRules struct {
 	VirtualNetworkSubnetIds         []string              `json:"virtualNetworkSubnetIds,omitzero"`
 	VirtualNetworkSubnetIdsRefs     []reference.Reference `json:"virtualNetworkSubnetIdsRefs,omitzero"`
 	VirtualNetworkSubnetIdsSelector *reference.Selector   `json:"virtualNetworkSubnetIdsSelector,omitzero"`
+}
+
+type AccountParameters_NetworkRules_PrivateLinkAccess struct {
+	// Required. A reference takes the ID of an object of the kind that it names.
+	EndpointResourceID         *string              `json:"endpointResourceId,omitzero"`
+	EndpointResourceIDRef      *reference.Reference `json:"endpointResourceIdRef,omitzero"`
+	EndpointResourceIDSelector *reference.Selector  `json:"endpointResourceIdSelector,omitzero"`
+	// Optional. If unset, Azure chooses.
+	EndpointTenantID *string `json:"endpointTenantId,omitzero"`
 }
 
 type AccountInitParameters struct {

@@ -70,8 +70,10 @@ type JobParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. One of "Standard", "StandardV2". A new resource defaults to "Standard".
 	SkuName *string `json:"skuName,omitzero"`
-	// Optional.
-	StreamAnalyticsClusterID *string `json:"streamAnalyticsClusterId,omitzero"`
+	// Optional. A reference takes the ID of a Cluster in provider-azure-streamanalytics.
+	StreamAnalyticsClusterID         *string              `json:"streamAnalyticsClusterId,omitzero"`
+	StreamAnalyticsClusterIDRef      *reference.Reference `json:"streamAnalyticsClusterIdRef,omitzero"`
+	StreamAnalyticsClusterIDSelector *reference.Selector  `json:"streamAnalyticsClusterIdSelector,omitzero"`
 	// Optional.
 	StreamingUnits *float64 `json:"streamingUnits,omitzero"`
 	// Optional.
@@ -113,6 +115,8 @@ type JobInitParameters struct {
 	OutputErrorPolicy                  *string                              `json:"outputErrorPolicy,omitzero"`
 	SkuName                            *string                              `json:"skuName,omitzero"`
 	StreamAnalyticsClusterID           *string                              `json:"streamAnalyticsClusterId,omitzero"`
+	StreamAnalyticsClusterIDRef        *reference.Reference                 `json:"streamAnalyticsClusterIdRef,omitzero"`
+	StreamAnalyticsClusterIDSelector   *reference.Selector                  `json:"streamAnalyticsClusterIdSelector,omitzero"`
 	StreamingUnits                     *float64                             `json:"streamingUnits,omitzero"`
 	Tags                               map[string]string                    `json:"tags,omitzero"`
 	TransformationQuery                *string                              `json:"transformationQuery,omitzero"`

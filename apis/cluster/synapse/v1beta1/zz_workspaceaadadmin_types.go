@@ -32,24 +32,33 @@ const (
 var WorkspaceAADAdmin_GroupVersionKind = CRDGroupVersion.WithKind(WorkspaceAADAdmin_Kind)
 
 type (
-	WorkspaceAADAdminList           managed.List[WorkspaceAADAdmin]
-	WorkspaceAADAdminSpec           = cluster.Spec[WorkspaceAADAdminParameters, WorkspaceAADAdminInitParameters]
-	WorkspaceAADAdminStatus         = managed.Status[WorkspaceAADAdminObservation]
-	WorkspaceAADAdminInitParameters = shared.WorkspaceAADAdminInitParameters
-	WorkspaceAADAdminObservation    = shared.WorkspaceAADAdminObservation
+	WorkspaceAADAdminList        managed.List[WorkspaceAADAdmin]
+	WorkspaceAADAdminSpec        = cluster.Spec[WorkspaceAADAdminParameters, WorkspaceAADAdminInitParameters]
+	WorkspaceAADAdminStatus      = managed.Status[WorkspaceAADAdminObservation]
+	WorkspaceAADAdminObservation = shared.WorkspaceAADAdminObservation
 )
 
 type WorkspaceAADAdminParameters struct {
 	// Required.
 	Login *string `json:"login,omitzero"`
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-synapse.
 	SynapseWorkspaceID         *string              `json:"synapseWorkspaceId,omitzero"`
 	SynapseWorkspaceIDRef      *reference.Reference `json:"synapseWorkspaceIdRef,omitzero"`
 	SynapseWorkspaceIDSelector *reference.Selector  `json:"synapseWorkspaceIdSelector,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
+}
+
+type WorkspaceAADAdminInitParameters struct {
+	Login            *string              `json:"login,omitzero"`
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	TenantID         *string              `json:"tenantId,omitzero"`
 }
 
 func (o *WorkspaceAADAdmin) DeepCopy() *WorkspaceAADAdmin                { return managed.DeepCopy(o) }

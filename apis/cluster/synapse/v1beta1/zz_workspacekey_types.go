@@ -44,8 +44,10 @@ type WorkspaceKeyParameters struct {
 	Active *bool `json:"active,omitzero"`
 	// Required.
 	CustomerManagedKeyName *string `json:"customerManagedKeyName,omitzero"`
-	// Optional.
-	CustomerManagedKeyVersionlessID *string `json:"customerManagedKeyVersionlessId,omitzero"`
+	// Optional. A reference takes the versionless id of a Key in provider-azure-keyvault.
+	CustomerManagedKeyVersionlessID         *string              `json:"customerManagedKeyVersionlessId,omitzero"`
+	CustomerManagedKeyVersionlessIDRef      *reference.Reference `json:"customerManagedKeyVersionlessIdRef,omitzero"`
+	CustomerManagedKeyVersionlessIDSelector *reference.Selector  `json:"customerManagedKeyVersionlessIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-synapse.
 	SynapseWorkspaceID         *string              `json:"synapseWorkspaceId,omitzero"`
 	SynapseWorkspaceIDRef      *reference.Reference `json:"synapseWorkspaceIdRef,omitzero"`

@@ -42,13 +42,15 @@ type (
 type WorkspaceSQLAADAdminParameters struct {
 	// Required.
 	Login *string `json:"login,omitzero"`
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-synapse.
 	SynapseWorkspaceID         *string              `json:"synapseWorkspaceId,omitzero"`
 	SynapseWorkspaceIDRef      *reference.Reference `json:"synapseWorkspaceIdRef,omitzero"`
 	SynapseWorkspaceIDSelector *reference.Selector  `json:"synapseWorkspaceIdSelector,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

@@ -107,8 +107,10 @@ type WorkspaceParameters_CustomerManagedKey struct {
 	KeyVersionlessID         *string              `json:"keyVersionlessId,omitzero"`
 	KeyVersionlessIDRef      *reference.Reference `json:"keyVersionlessIdRef,omitzero"`
 	KeyVersionlessIDSelector *reference.Selector  `json:"keyVersionlessIdSelector,omitzero"`
-	// Optional.
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitzero"`
+	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
 type WorkspaceParameters_Identity struct {

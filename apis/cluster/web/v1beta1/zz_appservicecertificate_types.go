@@ -40,8 +40,10 @@ type (
 )
 
 type AppServiceCertificateParameters struct {
-	// Optional. Can't change once the resource exists.
-	AppServicePlanID *string `json:"appServicePlanId,omitzero"`
+	// Optional. A reference takes the ID of a ServicePlan in provider-azure-web. Can't change once the resource exists.
+	AppServicePlanID         *string              `json:"appServicePlanId,omitzero"`
+	AppServicePlanIDRef      *reference.Reference `json:"appServicePlanIdRef,omitzero"`
+	AppServicePlanIDSelector *reference.Selector  `json:"appServicePlanIdSelector,omitzero"`
 	// Optional. Needs keyVaultSecretId. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
 	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
 	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
@@ -66,6 +68,8 @@ type AppServiceCertificateParameters struct {
 
 type AppServiceCertificateInitParameters struct {
 	AppServicePlanID         *string                 `json:"appServicePlanId,omitzero"`
+	AppServicePlanIDRef      *reference.Reference    `json:"appServicePlanIdRef,omitzero"`
+	AppServicePlanIDSelector *reference.Selector     `json:"appServicePlanIdSelector,omitzero"`
 	KeyVaultID               *string                 `json:"keyVaultId,omitzero"`
 	KeyVaultIDRef            *reference.Reference    `json:"keyVaultIdRef,omitzero"`
 	KeyVaultIDSelector       *reference.Selector     `json:"keyVaultIdSelector,omitzero"`

@@ -37,8 +37,6 @@ type (
 	FunctionAppFlexConsumptionSpec                                               = cluster.Spec[FunctionAppFlexConsumptionParameters, FunctionAppFlexConsumptionInitParameters]
 	FunctionAppFlexConsumptionStatus                                             = managed.Status[FunctionAppFlexConsumptionObservation]
 	FunctionAppFlexConsumptionParameters_AlwaysReady                             = shared.FunctionAppFlexConsumptionParameters_AlwaysReady
-	FunctionAppFlexConsumptionParameters_AuthSettingsV2                          = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2
-	FunctionAppFlexConsumptionParameters_AuthSettingsV2_ActiveDirectoryV2        = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2_ActiveDirectoryV2
 	FunctionAppFlexConsumptionParameters_AuthSettingsV2_AppleV2                  = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2_AppleV2
 	FunctionAppFlexConsumptionParameters_AuthSettingsV2_AzureStaticWebAppV2      = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2_AzureStaticWebAppV2
 	FunctionAppFlexConsumptionParameters_AuthSettingsV2_CustomOidcV2             = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2_CustomOidcV2
@@ -46,7 +44,6 @@ type (
 	FunctionAppFlexConsumptionParameters_AuthSettingsV2_GithubV2                 = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2_GithubV2
 	FunctionAppFlexConsumptionParameters_AuthSettingsV2_GoogleV2                 = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2_GoogleV2
 	FunctionAppFlexConsumptionParameters_AuthSettingsV2_Login                    = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2_Login
-	FunctionAppFlexConsumptionParameters_AuthSettingsV2_MicrosoftV2              = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2_MicrosoftV2
 	FunctionAppFlexConsumptionParameters_AuthSettingsV2_TwitterV2                = shared.FunctionAppFlexConsumptionParameters_AuthSettingsV2_TwitterV2
 	FunctionAppFlexConsumptionParameters_SiteConfig_AppServiceLogs               = shared.FunctionAppFlexConsumptionParameters_SiteConfig_AppServiceLogs
 	FunctionAppFlexConsumptionParameters_SiteConfig_Cors                         = shared.FunctionAppFlexConsumptionParameters_SiteConfig_Cors
@@ -61,8 +58,8 @@ type (
 	FunctionAppFlexConsumptionInitParameters_AuthSettings_Google                 = FunctionAppFlexConsumptionParameters_AuthSettings_Google
 	FunctionAppFlexConsumptionInitParameters_AuthSettings_Microsoft              = FunctionAppFlexConsumptionParameters_AuthSettings_Microsoft
 	FunctionAppFlexConsumptionInitParameters_AuthSettings_Twitter                = FunctionAppFlexConsumptionParameters_AuthSettings_Twitter
-	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2                      = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2
-	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_ActiveDirectoryV2    = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_ActiveDirectoryV2
+	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2                      = FunctionAppFlexConsumptionParameters_AuthSettingsV2
+	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_ActiveDirectoryV2    = FunctionAppFlexConsumptionParameters_AuthSettingsV2_ActiveDirectoryV2
 	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_AppleV2              = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_AppleV2
 	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_AzureStaticWebAppV2  = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_AzureStaticWebAppV2
 	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_CustomOidcV2         = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_CustomOidcV2
@@ -70,7 +67,7 @@ type (
 	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_GithubV2             = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_GithubV2
 	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_GoogleV2             = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_GoogleV2
 	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_Login                = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_Login
-	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_MicrosoftV2          = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_MicrosoftV2
+	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_MicrosoftV2          = FunctionAppFlexConsumptionParameters_AuthSettingsV2_MicrosoftV2
 	FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_TwitterV2            = shared.FunctionAppFlexConsumptionInitParameters_AuthSettingsV2_TwitterV2
 	FunctionAppFlexConsumptionInitParameters_ConnectionString                    = FunctionAppFlexConsumptionParameters_ConnectionString
 	FunctionAppFlexConsumptionInitParameters_Identity                            = FunctionAppFlexConsumptionParameters_Identity
@@ -231,8 +228,10 @@ type FunctionAppFlexConsumptionParameters_AuthSettings struct {
 type FunctionAppFlexConsumptionParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -273,8 +272,10 @@ type FunctionAppFlexConsumptionParameters_AuthSettings_Google struct {
 }
 
 type FunctionAppFlexConsumptionParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -290,6 +291,95 @@ type FunctionAppFlexConsumptionParameters_AuthSettings_Twitter struct {
 	ConsumerSecretSecretRef *xpv2.SecretKeySelector `json:"consumerSecretSecretRef,omitzero"`
 	// Optional.
 	ConsumerSecretSettingName *string `json:"consumerSecretSettingName,omitzero"`
+}
+
+type FunctionAppFlexConsumptionParameters_AuthSettingsV2 struct {
+	// Optional.
+	ActiveDirectoryV2 *FunctionAppFlexConsumptionParameters_AuthSettingsV2_ActiveDirectoryV2 `json:"activeDirectoryV2,omitzero"`
+	// Optional.
+	AppleV2 *FunctionAppFlexConsumptionParameters_AuthSettingsV2_AppleV2 `json:"appleV2,omitzero"`
+	// Optional.
+	AuthEnabled *bool `json:"authEnabled,omitzero"`
+	// Optional.
+	AzureStaticWebAppV2 *FunctionAppFlexConsumptionParameters_AuthSettingsV2_AzureStaticWebAppV2 `json:"azureStaticWebAppV2,omitzero"`
+	// Optional.
+	ConfigFilePath *string `json:"configFilePath,omitzero"`
+	// Optional.
+	CustomOidcV2 []FunctionAppFlexConsumptionParameters_AuthSettingsV2_CustomOidcV2 `json:"customOidcV2,omitzero"`
+	// Optional.
+	DefaultProvider *string `json:"defaultProvider,omitzero"`
+	// Optional.
+	ExcludedPaths []string `json:"excludedPaths,omitzero"`
+	// Optional.
+	FacebookV2 *FunctionAppFlexConsumptionParameters_AuthSettingsV2_FacebookV2 `json:"facebookV2,omitzero"`
+	// Optional. One of "Custom", "NoProxy", "Standard". A new resource defaults to "NoProxy".
+	ForwardProxyConvention *string `json:"forwardProxyConvention,omitzero"`
+	// Optional.
+	ForwardProxyCustomHostHeaderName *string `json:"forwardProxyCustomHostHeaderName,omitzero"`
+	// Optional.
+	ForwardProxyCustomSchemeHeaderName *string `json:"forwardProxyCustomSchemeHeaderName,omitzero"`
+	// Optional.
+	GithubV2 *FunctionAppFlexConsumptionParameters_AuthSettingsV2_GithubV2 `json:"githubV2,omitzero"`
+	// Optional.
+	GoogleV2 *FunctionAppFlexConsumptionParameters_AuthSettingsV2_GoogleV2 `json:"googleV2,omitzero"`
+	// Optional. A new resource defaults to "/.auth".
+	HTTPRouteAPIPrefix *string `json:"httpRouteApiPrefix,omitzero"`
+	// Required.
+	Login *FunctionAppFlexConsumptionParameters_AuthSettingsV2_Login `json:"login,omitzero"`
+	// Optional.
+	MicrosoftV2 *FunctionAppFlexConsumptionParameters_AuthSettingsV2_MicrosoftV2 `json:"microsoftV2,omitzero"`
+	// Optional.
+	RequireAuthentication *bool `json:"requireAuthentication,omitzero"`
+	// Optional. A new resource defaults to true.
+	RequireHTTPS *bool `json:"requireHttps,omitzero"`
+	// Optional. A new resource defaults to "~1".
+	RuntimeVersion *string `json:"runtimeVersion,omitzero"`
+	// Optional.
+	TwitterV2 *FunctionAppFlexConsumptionParameters_AuthSettingsV2_TwitterV2 `json:"twitterV2,omitzero"`
+	// Optional. One of "AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403". A new resource defaults to "RedirectToLoginPage".
+	UnauthenticatedAction *string `json:"unauthenticatedAction,omitzero"`
+}
+
+type FunctionAppFlexConsumptionParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
+	// Optional.
+	AllowedApplications []string `json:"allowedApplications,omitzero"`
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Optional.
+	AllowedGroups []string `json:"allowedGroups,omitzero"`
+	// Optional.
+	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
+	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	JwtAllowedClientApplications []string `json:"jwtAllowedClientApplications,omitzero"`
+	// Optional.
+	JwtAllowedGroups []string `json:"jwtAllowedGroups,omitzero"`
+	// Optional.
+	LoginParameters map[string]string `json:"loginParameters,omitzero"`
+	// Required.
+	TenantAuthEndpoint *string `json:"tenantAuthEndpoint,omitzero"`
+	// Optional.
+	WwwAuthenticationDisabled *bool `json:"wwwAuthenticationDisabled,omitzero"`
+}
+
+type FunctionAppFlexConsumptionParameters_AuthSettingsV2_MicrosoftV2 struct {
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Required.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	LoginScopes []string `json:"loginScopes,omitzero"`
 }
 
 type FunctionAppFlexConsumptionParameters_ConnectionString struct {

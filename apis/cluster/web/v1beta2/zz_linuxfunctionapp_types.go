@@ -36,8 +36,6 @@ type (
 	LinuxFunctionAppList                                               managed.List[LinuxFunctionApp]
 	LinuxFunctionAppSpec                                               = cluster.Spec[LinuxFunctionAppParameters, LinuxFunctionAppInitParameters]
 	LinuxFunctionAppStatus                                             = managed.Status[LinuxFunctionAppObservation]
-	LinuxFunctionAppParameters_AuthSettingsV2                          = shared.LinuxFunctionAppParameters_AuthSettingsV2
-	LinuxFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2        = shared.LinuxFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2
 	LinuxFunctionAppParameters_AuthSettingsV2_AppleV2                  = shared.LinuxFunctionAppParameters_AuthSettingsV2_AppleV2
 	LinuxFunctionAppParameters_AuthSettingsV2_AzureStaticWebAppV2      = shared.LinuxFunctionAppParameters_AuthSettingsV2_AzureStaticWebAppV2
 	LinuxFunctionAppParameters_AuthSettingsV2_CustomOidcV2             = shared.LinuxFunctionAppParameters_AuthSettingsV2_CustomOidcV2
@@ -45,7 +43,6 @@ type (
 	LinuxFunctionAppParameters_AuthSettingsV2_GithubV2                 = shared.LinuxFunctionAppParameters_AuthSettingsV2_GithubV2
 	LinuxFunctionAppParameters_AuthSettingsV2_GoogleV2                 = shared.LinuxFunctionAppParameters_AuthSettingsV2_GoogleV2
 	LinuxFunctionAppParameters_AuthSettingsV2_Login                    = shared.LinuxFunctionAppParameters_AuthSettingsV2_Login
-	LinuxFunctionAppParameters_AuthSettingsV2_MicrosoftV2              = shared.LinuxFunctionAppParameters_AuthSettingsV2_MicrosoftV2
 	LinuxFunctionAppParameters_AuthSettingsV2_TwitterV2                = shared.LinuxFunctionAppParameters_AuthSettingsV2_TwitterV2
 	LinuxFunctionAppParameters_Backup_Schedule                         = shared.LinuxFunctionAppParameters_Backup_Schedule
 	LinuxFunctionAppParameters_SiteConfig_AppServiceLogs               = shared.LinuxFunctionAppParameters_SiteConfig_AppServiceLogs
@@ -61,8 +58,8 @@ type (
 	LinuxFunctionAppInitParameters_AuthSettings_Google                 = LinuxFunctionAppParameters_AuthSettings_Google
 	LinuxFunctionAppInitParameters_AuthSettings_Microsoft              = LinuxFunctionAppParameters_AuthSettings_Microsoft
 	LinuxFunctionAppInitParameters_AuthSettings_Twitter                = LinuxFunctionAppParameters_AuthSettings_Twitter
-	LinuxFunctionAppInitParameters_AuthSettingsV2                      = shared.LinuxFunctionAppInitParameters_AuthSettingsV2
-	LinuxFunctionAppInitParameters_AuthSettingsV2_ActiveDirectoryV2    = shared.LinuxFunctionAppInitParameters_AuthSettingsV2_ActiveDirectoryV2
+	LinuxFunctionAppInitParameters_AuthSettingsV2                      = LinuxFunctionAppParameters_AuthSettingsV2
+	LinuxFunctionAppInitParameters_AuthSettingsV2_ActiveDirectoryV2    = LinuxFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2
 	LinuxFunctionAppInitParameters_AuthSettingsV2_AppleV2              = shared.LinuxFunctionAppInitParameters_AuthSettingsV2_AppleV2
 	LinuxFunctionAppInitParameters_AuthSettingsV2_AzureStaticWebAppV2  = shared.LinuxFunctionAppInitParameters_AuthSettingsV2_AzureStaticWebAppV2
 	LinuxFunctionAppInitParameters_AuthSettingsV2_CustomOidcV2         = shared.LinuxFunctionAppInitParameters_AuthSettingsV2_CustomOidcV2
@@ -70,7 +67,7 @@ type (
 	LinuxFunctionAppInitParameters_AuthSettingsV2_GithubV2             = shared.LinuxFunctionAppInitParameters_AuthSettingsV2_GithubV2
 	LinuxFunctionAppInitParameters_AuthSettingsV2_GoogleV2             = shared.LinuxFunctionAppInitParameters_AuthSettingsV2_GoogleV2
 	LinuxFunctionAppInitParameters_AuthSettingsV2_Login                = shared.LinuxFunctionAppInitParameters_AuthSettingsV2_Login
-	LinuxFunctionAppInitParameters_AuthSettingsV2_MicrosoftV2          = shared.LinuxFunctionAppInitParameters_AuthSettingsV2_MicrosoftV2
+	LinuxFunctionAppInitParameters_AuthSettingsV2_MicrosoftV2          = LinuxFunctionAppParameters_AuthSettingsV2_MicrosoftV2
 	LinuxFunctionAppInitParameters_AuthSettingsV2_TwitterV2            = shared.LinuxFunctionAppInitParameters_AuthSettingsV2_TwitterV2
 	LinuxFunctionAppInitParameters_Backup                              = LinuxFunctionAppParameters_Backup
 	LinuxFunctionAppInitParameters_Backup_Schedule                     = shared.LinuxFunctionAppInitParameters_Backup_Schedule
@@ -246,8 +243,10 @@ type LinuxFunctionAppParameters_AuthSettings struct {
 type LinuxFunctionAppParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -288,8 +287,10 @@ type LinuxFunctionAppParameters_AuthSettings_Google struct {
 }
 
 type LinuxFunctionAppParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -305,6 +306,95 @@ type LinuxFunctionAppParameters_AuthSettings_Twitter struct {
 	ConsumerSecretSecretRef *xpv2.SecretKeySelector `json:"consumerSecretSecretRef,omitzero"`
 	// Optional.
 	ConsumerSecretSettingName *string `json:"consumerSecretSettingName,omitzero"`
+}
+
+type LinuxFunctionAppParameters_AuthSettingsV2 struct {
+	// Optional.
+	ActiveDirectoryV2 *LinuxFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2 `json:"activeDirectoryV2,omitzero"`
+	// Optional.
+	AppleV2 *LinuxFunctionAppParameters_AuthSettingsV2_AppleV2 `json:"appleV2,omitzero"`
+	// Optional.
+	AuthEnabled *bool `json:"authEnabled,omitzero"`
+	// Optional.
+	AzureStaticWebAppV2 *LinuxFunctionAppParameters_AuthSettingsV2_AzureStaticWebAppV2 `json:"azureStaticWebAppV2,omitzero"`
+	// Optional.
+	ConfigFilePath *string `json:"configFilePath,omitzero"`
+	// Optional.
+	CustomOidcV2 []LinuxFunctionAppParameters_AuthSettingsV2_CustomOidcV2 `json:"customOidcV2,omitzero"`
+	// Optional.
+	DefaultProvider *string `json:"defaultProvider,omitzero"`
+	// Optional.
+	ExcludedPaths []string `json:"excludedPaths,omitzero"`
+	// Optional.
+	FacebookV2 *LinuxFunctionAppParameters_AuthSettingsV2_FacebookV2 `json:"facebookV2,omitzero"`
+	// Optional. One of "Custom", "NoProxy", "Standard". A new resource defaults to "NoProxy".
+	ForwardProxyConvention *string `json:"forwardProxyConvention,omitzero"`
+	// Optional.
+	ForwardProxyCustomHostHeaderName *string `json:"forwardProxyCustomHostHeaderName,omitzero"`
+	// Optional.
+	ForwardProxyCustomSchemeHeaderName *string `json:"forwardProxyCustomSchemeHeaderName,omitzero"`
+	// Optional.
+	GithubV2 *LinuxFunctionAppParameters_AuthSettingsV2_GithubV2 `json:"githubV2,omitzero"`
+	// Optional.
+	GoogleV2 *LinuxFunctionAppParameters_AuthSettingsV2_GoogleV2 `json:"googleV2,omitzero"`
+	// Optional. A new resource defaults to "/.auth".
+	HTTPRouteAPIPrefix *string `json:"httpRouteApiPrefix,omitzero"`
+	// Required.
+	Login *LinuxFunctionAppParameters_AuthSettingsV2_Login `json:"login,omitzero"`
+	// Optional.
+	MicrosoftV2 *LinuxFunctionAppParameters_AuthSettingsV2_MicrosoftV2 `json:"microsoftV2,omitzero"`
+	// Optional.
+	RequireAuthentication *bool `json:"requireAuthentication,omitzero"`
+	// Optional. A new resource defaults to true.
+	RequireHTTPS *bool `json:"requireHttps,omitzero"`
+	// Optional. A new resource defaults to "~1".
+	RuntimeVersion *string `json:"runtimeVersion,omitzero"`
+	// Optional.
+	TwitterV2 *LinuxFunctionAppParameters_AuthSettingsV2_TwitterV2 `json:"twitterV2,omitzero"`
+	// Optional. One of "AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403". A new resource defaults to "RedirectToLoginPage".
+	UnauthenticatedAction *string `json:"unauthenticatedAction,omitzero"`
+}
+
+type LinuxFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
+	// Optional.
+	AllowedApplications []string `json:"allowedApplications,omitzero"`
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Optional.
+	AllowedGroups []string `json:"allowedGroups,omitzero"`
+	// Optional.
+	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
+	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	JwtAllowedClientApplications []string `json:"jwtAllowedClientApplications,omitzero"`
+	// Optional.
+	JwtAllowedGroups []string `json:"jwtAllowedGroups,omitzero"`
+	// Optional.
+	LoginParameters map[string]string `json:"loginParameters,omitzero"`
+	// Required.
+	TenantAuthEndpoint *string `json:"tenantAuthEndpoint,omitzero"`
+	// Optional.
+	WwwAuthenticationDisabled *bool `json:"wwwAuthenticationDisabled,omitzero"`
+}
+
+type LinuxFunctionAppParameters_AuthSettingsV2_MicrosoftV2 struct {
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Required.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	LoginScopes []string `json:"loginScopes,omitzero"`
 }
 
 type LinuxFunctionAppParameters_Backup struct {
@@ -357,8 +447,10 @@ type LinuxFunctionAppParameters_SiteConfig struct {
 	ApplicationInsightsKeySecretRef *xpv2.SecretKeySelector `json:"applicationInsightsKeySecretRef,omitzero"`
 	// Optional.
 	ApplicationStack *LinuxFunctionAppParameters_SiteConfig_ApplicationStack `json:"applicationStack,omitzero"`
-	// Optional.
-	ContainerRegistryManagedIdentityClientID *string `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ContainerRegistryManagedIdentityClientID         *string              `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	ContainerRegistryManagedIdentityClientIDRef      *reference.Reference `json:"containerRegistryManagedIdentityClientIdRef,omitzero"`
+	ContainerRegistryManagedIdentityClientIDSelector *reference.Selector  `json:"containerRegistryManagedIdentityClientIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	ContainerRegistryUseManagedIdentity *bool `json:"containerRegistryUseManagedIdentity,omitzero"`
 	// Optional.

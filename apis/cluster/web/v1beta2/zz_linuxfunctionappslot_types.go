@@ -36,8 +36,6 @@ type (
 	LinuxFunctionAppSlotList                                               managed.List[LinuxFunctionAppSlot]
 	LinuxFunctionAppSlotSpec                                               = cluster.Spec[LinuxFunctionAppSlotParameters, LinuxFunctionAppSlotInitParameters]
 	LinuxFunctionAppSlotStatus                                             = managed.Status[LinuxFunctionAppSlotObservation]
-	LinuxFunctionAppSlotParameters_AuthSettingsV2                          = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2
-	LinuxFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2        = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2
 	LinuxFunctionAppSlotParameters_AuthSettingsV2_AppleV2                  = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2_AppleV2
 	LinuxFunctionAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2      = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2
 	LinuxFunctionAppSlotParameters_AuthSettingsV2_CustomOidcV2             = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2_CustomOidcV2
@@ -45,7 +43,6 @@ type (
 	LinuxFunctionAppSlotParameters_AuthSettingsV2_GithubV2                 = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2_GithubV2
 	LinuxFunctionAppSlotParameters_AuthSettingsV2_GoogleV2                 = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2_GoogleV2
 	LinuxFunctionAppSlotParameters_AuthSettingsV2_Login                    = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2_Login
-	LinuxFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2              = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2
 	LinuxFunctionAppSlotParameters_AuthSettingsV2_TwitterV2                = shared.LinuxFunctionAppSlotParameters_AuthSettingsV2_TwitterV2
 	LinuxFunctionAppSlotParameters_Backup_Schedule                         = shared.LinuxFunctionAppSlotParameters_Backup_Schedule
 	LinuxFunctionAppSlotParameters_SiteConfig_AppServiceLogs               = shared.LinuxFunctionAppSlotParameters_SiteConfig_AppServiceLogs
@@ -59,8 +56,8 @@ type (
 	LinuxFunctionAppSlotInitParameters_AuthSettings_Google                 = LinuxFunctionAppSlotParameters_AuthSettings_Google
 	LinuxFunctionAppSlotInitParameters_AuthSettings_Microsoft              = LinuxFunctionAppSlotParameters_AuthSettings_Microsoft
 	LinuxFunctionAppSlotInitParameters_AuthSettings_Twitter                = LinuxFunctionAppSlotParameters_AuthSettings_Twitter
-	LinuxFunctionAppSlotInitParameters_AuthSettingsV2                      = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2
-	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2    = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2
+	LinuxFunctionAppSlotInitParameters_AuthSettingsV2                      = LinuxFunctionAppSlotParameters_AuthSettingsV2
+	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2    = LinuxFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2
 	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_AppleV2              = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2_AppleV2
 	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_AzureStaticWebAppV2  = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2_AzureStaticWebAppV2
 	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_CustomOidcV2         = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2_CustomOidcV2
@@ -68,7 +65,7 @@ type (
 	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_GithubV2             = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2_GithubV2
 	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_GoogleV2             = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2_GoogleV2
 	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_Login                = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2_Login
-	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_MicrosoftV2          = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2_MicrosoftV2
+	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_MicrosoftV2          = LinuxFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2
 	LinuxFunctionAppSlotInitParameters_AuthSettingsV2_TwitterV2            = shared.LinuxFunctionAppSlotInitParameters_AuthSettingsV2_TwitterV2
 	LinuxFunctionAppSlotInitParameters_Backup                              = LinuxFunctionAppSlotParameters_Backup
 	LinuxFunctionAppSlotInitParameters_Backup_Schedule                     = shared.LinuxFunctionAppSlotInitParameters_Backup_Schedule
@@ -234,8 +231,10 @@ type LinuxFunctionAppSlotParameters_AuthSettings struct {
 type LinuxFunctionAppSlotParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -276,8 +275,10 @@ type LinuxFunctionAppSlotParameters_AuthSettings_Google struct {
 }
 
 type LinuxFunctionAppSlotParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -293,6 +294,95 @@ type LinuxFunctionAppSlotParameters_AuthSettings_Twitter struct {
 	ConsumerSecretSecretRef *xpv2.SecretKeySelector `json:"consumerSecretSecretRef,omitzero"`
 	// Optional.
 	ConsumerSecretSettingName *string `json:"consumerSecretSettingName,omitzero"`
+}
+
+type LinuxFunctionAppSlotParameters_AuthSettingsV2 struct {
+	// Optional.
+	ActiveDirectoryV2 *LinuxFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2 `json:"activeDirectoryV2,omitzero"`
+	// Optional.
+	AppleV2 *LinuxFunctionAppSlotParameters_AuthSettingsV2_AppleV2 `json:"appleV2,omitzero"`
+	// Optional.
+	AuthEnabled *bool `json:"authEnabled,omitzero"`
+	// Optional.
+	AzureStaticWebAppV2 *LinuxFunctionAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2 `json:"azureStaticWebAppV2,omitzero"`
+	// Optional.
+	ConfigFilePath *string `json:"configFilePath,omitzero"`
+	// Optional.
+	CustomOidcV2 []LinuxFunctionAppSlotParameters_AuthSettingsV2_CustomOidcV2 `json:"customOidcV2,omitzero"`
+	// Optional.
+	DefaultProvider *string `json:"defaultProvider,omitzero"`
+	// Optional.
+	ExcludedPaths []string `json:"excludedPaths,omitzero"`
+	// Optional.
+	FacebookV2 *LinuxFunctionAppSlotParameters_AuthSettingsV2_FacebookV2 `json:"facebookV2,omitzero"`
+	// Optional. One of "Custom", "NoProxy", "Standard". A new resource defaults to "NoProxy".
+	ForwardProxyConvention *string `json:"forwardProxyConvention,omitzero"`
+	// Optional.
+	ForwardProxyCustomHostHeaderName *string `json:"forwardProxyCustomHostHeaderName,omitzero"`
+	// Optional.
+	ForwardProxyCustomSchemeHeaderName *string `json:"forwardProxyCustomSchemeHeaderName,omitzero"`
+	// Optional.
+	GithubV2 *LinuxFunctionAppSlotParameters_AuthSettingsV2_GithubV2 `json:"githubV2,omitzero"`
+	// Optional.
+	GoogleV2 *LinuxFunctionAppSlotParameters_AuthSettingsV2_GoogleV2 `json:"googleV2,omitzero"`
+	// Optional. A new resource defaults to "/.auth".
+	HTTPRouteAPIPrefix *string `json:"httpRouteApiPrefix,omitzero"`
+	// Required.
+	Login *LinuxFunctionAppSlotParameters_AuthSettingsV2_Login `json:"login,omitzero"`
+	// Optional.
+	MicrosoftV2 *LinuxFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2 `json:"microsoftV2,omitzero"`
+	// Optional.
+	RequireAuthentication *bool `json:"requireAuthentication,omitzero"`
+	// Optional. A new resource defaults to true.
+	RequireHTTPS *bool `json:"requireHttps,omitzero"`
+	// Optional. A new resource defaults to "~1".
+	RuntimeVersion *string `json:"runtimeVersion,omitzero"`
+	// Optional.
+	TwitterV2 *LinuxFunctionAppSlotParameters_AuthSettingsV2_TwitterV2 `json:"twitterV2,omitzero"`
+	// Optional. One of "AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403". A new resource defaults to "RedirectToLoginPage".
+	UnauthenticatedAction *string `json:"unauthenticatedAction,omitzero"`
+}
+
+type LinuxFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
+	// Optional.
+	AllowedApplications []string `json:"allowedApplications,omitzero"`
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Optional.
+	AllowedGroups []string `json:"allowedGroups,omitzero"`
+	// Optional.
+	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
+	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	JwtAllowedClientApplications []string `json:"jwtAllowedClientApplications,omitzero"`
+	// Optional.
+	JwtAllowedGroups []string `json:"jwtAllowedGroups,omitzero"`
+	// Optional.
+	LoginParameters map[string]string `json:"loginParameters,omitzero"`
+	// Required.
+	TenantAuthEndpoint *string `json:"tenantAuthEndpoint,omitzero"`
+	// Optional.
+	WwwAuthenticationDisabled *bool `json:"wwwAuthenticationDisabled,omitzero"`
+}
+
+type LinuxFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2 struct {
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Required.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	LoginScopes []string `json:"loginScopes,omitzero"`
 }
 
 type LinuxFunctionAppSlotParameters_Backup struct {
@@ -347,8 +437,10 @@ type LinuxFunctionAppSlotParameters_SiteConfig struct {
 	ApplicationStack *LinuxFunctionAppSlotParameters_SiteConfig_ApplicationStack `json:"applicationStack,omitzero"`
 	// Optional.
 	AutoSwapSlotName *string `json:"autoSwapSlotName,omitzero"`
-	// Optional.
-	ContainerRegistryManagedIdentityClientID *string `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ContainerRegistryManagedIdentityClientID         *string              `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	ContainerRegistryManagedIdentityClientIDRef      *reference.Reference `json:"containerRegistryManagedIdentityClientIdRef,omitzero"`
+	ContainerRegistryManagedIdentityClientIDSelector *reference.Selector  `json:"containerRegistryManagedIdentityClientIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	ContainerRegistryUseManagedIdentity *bool `json:"containerRegistryUseManagedIdentity,omitzero"`
 	// Optional.

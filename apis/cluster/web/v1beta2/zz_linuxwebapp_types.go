@@ -36,8 +36,6 @@ type (
 	LinuxWebAppList                                                                  managed.List[LinuxWebApp]
 	LinuxWebAppSpec                                                                  = cluster.Spec[LinuxWebAppParameters, LinuxWebAppInitParameters]
 	LinuxWebAppStatus                                                                = managed.Status[LinuxWebAppObservation]
-	LinuxWebAppParameters_AuthSettingsV2                                             = shared.LinuxWebAppParameters_AuthSettingsV2
-	LinuxWebAppParameters_AuthSettingsV2_ActiveDirectoryV2                           = shared.LinuxWebAppParameters_AuthSettingsV2_ActiveDirectoryV2
 	LinuxWebAppParameters_AuthSettingsV2_AppleV2                                     = shared.LinuxWebAppParameters_AuthSettingsV2_AppleV2
 	LinuxWebAppParameters_AuthSettingsV2_AzureStaticWebAppV2                         = shared.LinuxWebAppParameters_AuthSettingsV2_AzureStaticWebAppV2
 	LinuxWebAppParameters_AuthSettingsV2_CustomOidcV2                                = shared.LinuxWebAppParameters_AuthSettingsV2_CustomOidcV2
@@ -45,7 +43,6 @@ type (
 	LinuxWebAppParameters_AuthSettingsV2_GithubV2                                    = shared.LinuxWebAppParameters_AuthSettingsV2_GithubV2
 	LinuxWebAppParameters_AuthSettingsV2_GoogleV2                                    = shared.LinuxWebAppParameters_AuthSettingsV2_GoogleV2
 	LinuxWebAppParameters_AuthSettingsV2_Login                                       = shared.LinuxWebAppParameters_AuthSettingsV2_Login
-	LinuxWebAppParameters_AuthSettingsV2_MicrosoftV2                                 = shared.LinuxWebAppParameters_AuthSettingsV2_MicrosoftV2
 	LinuxWebAppParameters_AuthSettingsV2_TwitterV2                                   = shared.LinuxWebAppParameters_AuthSettingsV2_TwitterV2
 	LinuxWebAppParameters_Backup_Schedule                                            = shared.LinuxWebAppParameters_Backup_Schedule
 	LinuxWebAppParameters_Logs_HTTPLogs_FileSystem                                   = shared.LinuxWebAppParameters_Logs_HTTPLogs_FileSystem
@@ -67,8 +64,8 @@ type (
 	LinuxWebAppInitParameters_AuthSettings_Google                                    = LinuxWebAppParameters_AuthSettings_Google
 	LinuxWebAppInitParameters_AuthSettings_Microsoft                                 = LinuxWebAppParameters_AuthSettings_Microsoft
 	LinuxWebAppInitParameters_AuthSettings_Twitter                                   = LinuxWebAppParameters_AuthSettings_Twitter
-	LinuxWebAppInitParameters_AuthSettingsV2                                         = shared.LinuxWebAppInitParameters_AuthSettingsV2
-	LinuxWebAppInitParameters_AuthSettingsV2_ActiveDirectoryV2                       = shared.LinuxWebAppInitParameters_AuthSettingsV2_ActiveDirectoryV2
+	LinuxWebAppInitParameters_AuthSettingsV2                                         = LinuxWebAppParameters_AuthSettingsV2
+	LinuxWebAppInitParameters_AuthSettingsV2_ActiveDirectoryV2                       = LinuxWebAppParameters_AuthSettingsV2_ActiveDirectoryV2
 	LinuxWebAppInitParameters_AuthSettingsV2_AppleV2                                 = shared.LinuxWebAppInitParameters_AuthSettingsV2_AppleV2
 	LinuxWebAppInitParameters_AuthSettingsV2_AzureStaticWebAppV2                     = shared.LinuxWebAppInitParameters_AuthSettingsV2_AzureStaticWebAppV2
 	LinuxWebAppInitParameters_AuthSettingsV2_CustomOidcV2                            = shared.LinuxWebAppInitParameters_AuthSettingsV2_CustomOidcV2
@@ -76,7 +73,7 @@ type (
 	LinuxWebAppInitParameters_AuthSettingsV2_GithubV2                                = shared.LinuxWebAppInitParameters_AuthSettingsV2_GithubV2
 	LinuxWebAppInitParameters_AuthSettingsV2_GoogleV2                                = shared.LinuxWebAppInitParameters_AuthSettingsV2_GoogleV2
 	LinuxWebAppInitParameters_AuthSettingsV2_Login                                   = shared.LinuxWebAppInitParameters_AuthSettingsV2_Login
-	LinuxWebAppInitParameters_AuthSettingsV2_MicrosoftV2                             = shared.LinuxWebAppInitParameters_AuthSettingsV2_MicrosoftV2
+	LinuxWebAppInitParameters_AuthSettingsV2_MicrosoftV2                             = LinuxWebAppParameters_AuthSettingsV2_MicrosoftV2
 	LinuxWebAppInitParameters_AuthSettingsV2_TwitterV2                               = shared.LinuxWebAppInitParameters_AuthSettingsV2_TwitterV2
 	LinuxWebAppInitParameters_Backup                                                 = LinuxWebAppParameters_Backup
 	LinuxWebAppInitParameters_Backup_Schedule                                        = shared.LinuxWebAppInitParameters_Backup_Schedule
@@ -256,8 +253,10 @@ type LinuxWebAppParameters_AuthSettings struct {
 type LinuxWebAppParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -298,8 +297,10 @@ type LinuxWebAppParameters_AuthSettings_Google struct {
 }
 
 type LinuxWebAppParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -315,6 +316,95 @@ type LinuxWebAppParameters_AuthSettings_Twitter struct {
 	ConsumerSecretSecretRef *xpv2.SecretKeySelector `json:"consumerSecretSecretRef,omitzero"`
 	// Optional.
 	ConsumerSecretSettingName *string `json:"consumerSecretSettingName,omitzero"`
+}
+
+type LinuxWebAppParameters_AuthSettingsV2 struct {
+	// Optional.
+	ActiveDirectoryV2 *LinuxWebAppParameters_AuthSettingsV2_ActiveDirectoryV2 `json:"activeDirectoryV2,omitzero"`
+	// Optional.
+	AppleV2 *LinuxWebAppParameters_AuthSettingsV2_AppleV2 `json:"appleV2,omitzero"`
+	// Optional.
+	AuthEnabled *bool `json:"authEnabled,omitzero"`
+	// Optional.
+	AzureStaticWebAppV2 *LinuxWebAppParameters_AuthSettingsV2_AzureStaticWebAppV2 `json:"azureStaticWebAppV2,omitzero"`
+	// Optional.
+	ConfigFilePath *string `json:"configFilePath,omitzero"`
+	// Optional.
+	CustomOidcV2 []LinuxWebAppParameters_AuthSettingsV2_CustomOidcV2 `json:"customOidcV2,omitzero"`
+	// Optional.
+	DefaultProvider *string `json:"defaultProvider,omitzero"`
+	// Optional.
+	ExcludedPaths []string `json:"excludedPaths,omitzero"`
+	// Optional.
+	FacebookV2 *LinuxWebAppParameters_AuthSettingsV2_FacebookV2 `json:"facebookV2,omitzero"`
+	// Optional. One of "Custom", "NoProxy", "Standard". A new resource defaults to "NoProxy".
+	ForwardProxyConvention *string `json:"forwardProxyConvention,omitzero"`
+	// Optional.
+	ForwardProxyCustomHostHeaderName *string `json:"forwardProxyCustomHostHeaderName,omitzero"`
+	// Optional.
+	ForwardProxyCustomSchemeHeaderName *string `json:"forwardProxyCustomSchemeHeaderName,omitzero"`
+	// Optional.
+	GithubV2 *LinuxWebAppParameters_AuthSettingsV2_GithubV2 `json:"githubV2,omitzero"`
+	// Optional.
+	GoogleV2 *LinuxWebAppParameters_AuthSettingsV2_GoogleV2 `json:"googleV2,omitzero"`
+	// Optional. A new resource defaults to "/.auth".
+	HTTPRouteAPIPrefix *string `json:"httpRouteApiPrefix,omitzero"`
+	// Required.
+	Login *LinuxWebAppParameters_AuthSettingsV2_Login `json:"login,omitzero"`
+	// Optional.
+	MicrosoftV2 *LinuxWebAppParameters_AuthSettingsV2_MicrosoftV2 `json:"microsoftV2,omitzero"`
+	// Optional.
+	RequireAuthentication *bool `json:"requireAuthentication,omitzero"`
+	// Optional. A new resource defaults to true.
+	RequireHTTPS *bool `json:"requireHttps,omitzero"`
+	// Optional. A new resource defaults to "~1".
+	RuntimeVersion *string `json:"runtimeVersion,omitzero"`
+	// Optional.
+	TwitterV2 *LinuxWebAppParameters_AuthSettingsV2_TwitterV2 `json:"twitterV2,omitzero"`
+	// Optional. One of "AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403". A new resource defaults to "RedirectToLoginPage".
+	UnauthenticatedAction *string `json:"unauthenticatedAction,omitzero"`
+}
+
+type LinuxWebAppParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
+	// Optional.
+	AllowedApplications []string `json:"allowedApplications,omitzero"`
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Optional.
+	AllowedGroups []string `json:"allowedGroups,omitzero"`
+	// Optional.
+	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
+	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	JwtAllowedClientApplications []string `json:"jwtAllowedClientApplications,omitzero"`
+	// Optional.
+	JwtAllowedGroups []string `json:"jwtAllowedGroups,omitzero"`
+	// Optional.
+	LoginParameters map[string]string `json:"loginParameters,omitzero"`
+	// Required.
+	TenantAuthEndpoint *string `json:"tenantAuthEndpoint,omitzero"`
+	// Optional.
+	WwwAuthenticationDisabled *bool `json:"wwwAuthenticationDisabled,omitzero"`
+}
+
+type LinuxWebAppParameters_AuthSettingsV2_MicrosoftV2 struct {
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Required.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	LoginScopes []string `json:"loginScopes,omitzero"`
 }
 
 type LinuxWebAppParameters_Backup struct {
@@ -406,8 +496,10 @@ type LinuxWebAppParameters_SiteConfig struct {
 	ApplicationStack *LinuxWebAppParameters_SiteConfig_ApplicationStack `json:"applicationStack,omitzero"`
 	// Optional.
 	AutoHealSetting *LinuxWebAppParameters_SiteConfig_AutoHealSetting `json:"autoHealSetting,omitzero"`
-	// Optional.
-	ContainerRegistryManagedIdentityClientID *string `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ContainerRegistryManagedIdentityClientID         *string              `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	ContainerRegistryManagedIdentityClientIDRef      *reference.Reference `json:"containerRegistryManagedIdentityClientIdRef,omitzero"`
+	ContainerRegistryManagedIdentityClientIDSelector *reference.Selector  `json:"containerRegistryManagedIdentityClientIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	ContainerRegistryUseManagedIdentity *bool `json:"containerRegistryUseManagedIdentity,omitzero"`
 	// Optional.

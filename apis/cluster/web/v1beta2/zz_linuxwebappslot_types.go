@@ -36,8 +36,6 @@ type (
 	LinuxWebAppSlotList                                                                  managed.List[LinuxWebAppSlot]
 	LinuxWebAppSlotSpec                                                                  = cluster.Spec[LinuxWebAppSlotParameters, LinuxWebAppSlotInitParameters]
 	LinuxWebAppSlotStatus                                                                = managed.Status[LinuxWebAppSlotObservation]
-	LinuxWebAppSlotParameters_AuthSettingsV2                                             = shared.LinuxWebAppSlotParameters_AuthSettingsV2
-	LinuxWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2                           = shared.LinuxWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2
 	LinuxWebAppSlotParameters_AuthSettingsV2_AppleV2                                     = shared.LinuxWebAppSlotParameters_AuthSettingsV2_AppleV2
 	LinuxWebAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2                         = shared.LinuxWebAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2
 	LinuxWebAppSlotParameters_AuthSettingsV2_CustomOidcV2                                = shared.LinuxWebAppSlotParameters_AuthSettingsV2_CustomOidcV2
@@ -45,7 +43,6 @@ type (
 	LinuxWebAppSlotParameters_AuthSettingsV2_GithubV2                                    = shared.LinuxWebAppSlotParameters_AuthSettingsV2_GithubV2
 	LinuxWebAppSlotParameters_AuthSettingsV2_GoogleV2                                    = shared.LinuxWebAppSlotParameters_AuthSettingsV2_GoogleV2
 	LinuxWebAppSlotParameters_AuthSettingsV2_Login                                       = shared.LinuxWebAppSlotParameters_AuthSettingsV2_Login
-	LinuxWebAppSlotParameters_AuthSettingsV2_MicrosoftV2                                 = shared.LinuxWebAppSlotParameters_AuthSettingsV2_MicrosoftV2
 	LinuxWebAppSlotParameters_AuthSettingsV2_TwitterV2                                   = shared.LinuxWebAppSlotParameters_AuthSettingsV2_TwitterV2
 	LinuxWebAppSlotParameters_Backup_Schedule                                            = shared.LinuxWebAppSlotParameters_Backup_Schedule
 	LinuxWebAppSlotParameters_Logs_HTTPLogs_FileSystem                                   = shared.LinuxWebAppSlotParameters_Logs_HTTPLogs_FileSystem
@@ -67,8 +64,8 @@ type (
 	LinuxWebAppSlotInitParameters_AuthSettings_Google                                    = LinuxWebAppSlotParameters_AuthSettings_Google
 	LinuxWebAppSlotInitParameters_AuthSettings_Microsoft                                 = LinuxWebAppSlotParameters_AuthSettings_Microsoft
 	LinuxWebAppSlotInitParameters_AuthSettings_Twitter                                   = LinuxWebAppSlotParameters_AuthSettings_Twitter
-	LinuxWebAppSlotInitParameters_AuthSettingsV2                                         = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2
-	LinuxWebAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2                       = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2
+	LinuxWebAppSlotInitParameters_AuthSettingsV2                                         = LinuxWebAppSlotParameters_AuthSettingsV2
+	LinuxWebAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2                       = LinuxWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2
 	LinuxWebAppSlotInitParameters_AuthSettingsV2_AppleV2                                 = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2_AppleV2
 	LinuxWebAppSlotInitParameters_AuthSettingsV2_AzureStaticWebAppV2                     = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2_AzureStaticWebAppV2
 	LinuxWebAppSlotInitParameters_AuthSettingsV2_CustomOidcV2                            = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2_CustomOidcV2
@@ -76,7 +73,7 @@ type (
 	LinuxWebAppSlotInitParameters_AuthSettingsV2_GithubV2                                = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2_GithubV2
 	LinuxWebAppSlotInitParameters_AuthSettingsV2_GoogleV2                                = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2_GoogleV2
 	LinuxWebAppSlotInitParameters_AuthSettingsV2_Login                                   = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2_Login
-	LinuxWebAppSlotInitParameters_AuthSettingsV2_MicrosoftV2                             = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2_MicrosoftV2
+	LinuxWebAppSlotInitParameters_AuthSettingsV2_MicrosoftV2                             = LinuxWebAppSlotParameters_AuthSettingsV2_MicrosoftV2
 	LinuxWebAppSlotInitParameters_AuthSettingsV2_TwitterV2                               = shared.LinuxWebAppSlotInitParameters_AuthSettingsV2_TwitterV2
 	LinuxWebAppSlotInitParameters_Backup                                                 = LinuxWebAppSlotParameters_Backup
 	LinuxWebAppSlotInitParameters_Backup_Schedule                                        = shared.LinuxWebAppSlotInitParameters_Backup_Schedule
@@ -252,8 +249,10 @@ type LinuxWebAppSlotParameters_AuthSettings struct {
 type LinuxWebAppSlotParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -294,8 +293,10 @@ type LinuxWebAppSlotParameters_AuthSettings_Google struct {
 }
 
 type LinuxWebAppSlotParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -311,6 +312,95 @@ type LinuxWebAppSlotParameters_AuthSettings_Twitter struct {
 	ConsumerSecretSecretRef *xpv2.SecretKeySelector `json:"consumerSecretSecretRef,omitzero"`
 	// Optional.
 	ConsumerSecretSettingName *string `json:"consumerSecretSettingName,omitzero"`
+}
+
+type LinuxWebAppSlotParameters_AuthSettingsV2 struct {
+	// Optional.
+	ActiveDirectoryV2 *LinuxWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2 `json:"activeDirectoryV2,omitzero"`
+	// Optional.
+	AppleV2 *LinuxWebAppSlotParameters_AuthSettingsV2_AppleV2 `json:"appleV2,omitzero"`
+	// Optional.
+	AuthEnabled *bool `json:"authEnabled,omitzero"`
+	// Optional.
+	AzureStaticWebAppV2 *LinuxWebAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2 `json:"azureStaticWebAppV2,omitzero"`
+	// Optional.
+	ConfigFilePath *string `json:"configFilePath,omitzero"`
+	// Optional.
+	CustomOidcV2 []LinuxWebAppSlotParameters_AuthSettingsV2_CustomOidcV2 `json:"customOidcV2,omitzero"`
+	// Optional.
+	DefaultProvider *string `json:"defaultProvider,omitzero"`
+	// Optional.
+	ExcludedPaths []string `json:"excludedPaths,omitzero"`
+	// Optional.
+	FacebookV2 *LinuxWebAppSlotParameters_AuthSettingsV2_FacebookV2 `json:"facebookV2,omitzero"`
+	// Optional. One of "Custom", "NoProxy", "Standard". A new resource defaults to "NoProxy".
+	ForwardProxyConvention *string `json:"forwardProxyConvention,omitzero"`
+	// Optional.
+	ForwardProxyCustomHostHeaderName *string `json:"forwardProxyCustomHostHeaderName,omitzero"`
+	// Optional.
+	ForwardProxyCustomSchemeHeaderName *string `json:"forwardProxyCustomSchemeHeaderName,omitzero"`
+	// Optional.
+	GithubV2 *LinuxWebAppSlotParameters_AuthSettingsV2_GithubV2 `json:"githubV2,omitzero"`
+	// Optional.
+	GoogleV2 *LinuxWebAppSlotParameters_AuthSettingsV2_GoogleV2 `json:"googleV2,omitzero"`
+	// Optional. A new resource defaults to "/.auth".
+	HTTPRouteAPIPrefix *string `json:"httpRouteApiPrefix,omitzero"`
+	// Required.
+	Login *LinuxWebAppSlotParameters_AuthSettingsV2_Login `json:"login,omitzero"`
+	// Optional.
+	MicrosoftV2 *LinuxWebAppSlotParameters_AuthSettingsV2_MicrosoftV2 `json:"microsoftV2,omitzero"`
+	// Optional.
+	RequireAuthentication *bool `json:"requireAuthentication,omitzero"`
+	// Optional. A new resource defaults to true.
+	RequireHTTPS *bool `json:"requireHttps,omitzero"`
+	// Optional. A new resource defaults to "~1".
+	RuntimeVersion *string `json:"runtimeVersion,omitzero"`
+	// Optional.
+	TwitterV2 *LinuxWebAppSlotParameters_AuthSettingsV2_TwitterV2 `json:"twitterV2,omitzero"`
+	// Optional. One of "AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403". A new resource defaults to "RedirectToLoginPage".
+	UnauthenticatedAction *string `json:"unauthenticatedAction,omitzero"`
+}
+
+type LinuxWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
+	// Optional.
+	AllowedApplications []string `json:"allowedApplications,omitzero"`
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Optional.
+	AllowedGroups []string `json:"allowedGroups,omitzero"`
+	// Optional.
+	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
+	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	JwtAllowedClientApplications []string `json:"jwtAllowedClientApplications,omitzero"`
+	// Optional.
+	JwtAllowedGroups []string `json:"jwtAllowedGroups,omitzero"`
+	// Optional.
+	LoginParameters map[string]string `json:"loginParameters,omitzero"`
+	// Required.
+	TenantAuthEndpoint *string `json:"tenantAuthEndpoint,omitzero"`
+	// Optional.
+	WwwAuthenticationDisabled *bool `json:"wwwAuthenticationDisabled,omitzero"`
+}
+
+type LinuxWebAppSlotParameters_AuthSettingsV2_MicrosoftV2 struct {
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Required.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	LoginScopes []string `json:"loginScopes,omitzero"`
 }
 
 type LinuxWebAppSlotParameters_Backup struct {
@@ -404,8 +494,10 @@ type LinuxWebAppSlotParameters_SiteConfig struct {
 	AutoHealSetting *LinuxWebAppSlotParameters_SiteConfig_AutoHealSetting `json:"autoHealSetting,omitzero"`
 	// Optional.
 	AutoSwapSlotName *string `json:"autoSwapSlotName,omitzero"`
-	// Optional.
-	ContainerRegistryManagedIdentityClientID *string `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ContainerRegistryManagedIdentityClientID         *string              `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	ContainerRegistryManagedIdentityClientIDRef      *reference.Reference `json:"containerRegistryManagedIdentityClientIdRef,omitzero"`
+	ContainerRegistryManagedIdentityClientIDSelector *reference.Selector  `json:"containerRegistryManagedIdentityClientIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	ContainerRegistryUseManagedIdentity *bool `json:"containerRegistryUseManagedIdentity,omitzero"`
 	// Optional.

@@ -36,8 +36,6 @@ type (
 	WindowsFunctionAppList                                               managed.List[WindowsFunctionApp]
 	WindowsFunctionAppSpec                                               = cluster.Spec[WindowsFunctionAppParameters, WindowsFunctionAppInitParameters]
 	WindowsFunctionAppStatus                                             = managed.Status[WindowsFunctionAppObservation]
-	WindowsFunctionAppParameters_AuthSettingsV2                          = shared.WindowsFunctionAppParameters_AuthSettingsV2
-	WindowsFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2        = shared.WindowsFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2
 	WindowsFunctionAppParameters_AuthSettingsV2_AppleV2                  = shared.WindowsFunctionAppParameters_AuthSettingsV2_AppleV2
 	WindowsFunctionAppParameters_AuthSettingsV2_AzureStaticWebAppV2      = shared.WindowsFunctionAppParameters_AuthSettingsV2_AzureStaticWebAppV2
 	WindowsFunctionAppParameters_AuthSettingsV2_CustomOidcV2             = shared.WindowsFunctionAppParameters_AuthSettingsV2_CustomOidcV2
@@ -45,7 +43,6 @@ type (
 	WindowsFunctionAppParameters_AuthSettingsV2_GithubV2                 = shared.WindowsFunctionAppParameters_AuthSettingsV2_GithubV2
 	WindowsFunctionAppParameters_AuthSettingsV2_GoogleV2                 = shared.WindowsFunctionAppParameters_AuthSettingsV2_GoogleV2
 	WindowsFunctionAppParameters_AuthSettingsV2_Login                    = shared.WindowsFunctionAppParameters_AuthSettingsV2_Login
-	WindowsFunctionAppParameters_AuthSettingsV2_MicrosoftV2              = shared.WindowsFunctionAppParameters_AuthSettingsV2_MicrosoftV2
 	WindowsFunctionAppParameters_AuthSettingsV2_TwitterV2                = shared.WindowsFunctionAppParameters_AuthSettingsV2_TwitterV2
 	WindowsFunctionAppParameters_Backup_Schedule                         = shared.WindowsFunctionAppParameters_Backup_Schedule
 	WindowsFunctionAppParameters_SiteConfig_AppServiceLogs               = shared.WindowsFunctionAppParameters_SiteConfig_AppServiceLogs
@@ -61,8 +58,8 @@ type (
 	WindowsFunctionAppInitParameters_AuthSettings_Google                 = WindowsFunctionAppParameters_AuthSettings_Google
 	WindowsFunctionAppInitParameters_AuthSettings_Microsoft              = WindowsFunctionAppParameters_AuthSettings_Microsoft
 	WindowsFunctionAppInitParameters_AuthSettings_Twitter                = WindowsFunctionAppParameters_AuthSettings_Twitter
-	WindowsFunctionAppInitParameters_AuthSettingsV2                      = shared.WindowsFunctionAppInitParameters_AuthSettingsV2
-	WindowsFunctionAppInitParameters_AuthSettingsV2_ActiveDirectoryV2    = shared.WindowsFunctionAppInitParameters_AuthSettingsV2_ActiveDirectoryV2
+	WindowsFunctionAppInitParameters_AuthSettingsV2                      = WindowsFunctionAppParameters_AuthSettingsV2
+	WindowsFunctionAppInitParameters_AuthSettingsV2_ActiveDirectoryV2    = WindowsFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2
 	WindowsFunctionAppInitParameters_AuthSettingsV2_AppleV2              = shared.WindowsFunctionAppInitParameters_AuthSettingsV2_AppleV2
 	WindowsFunctionAppInitParameters_AuthSettingsV2_AzureStaticWebAppV2  = shared.WindowsFunctionAppInitParameters_AuthSettingsV2_AzureStaticWebAppV2
 	WindowsFunctionAppInitParameters_AuthSettingsV2_CustomOidcV2         = shared.WindowsFunctionAppInitParameters_AuthSettingsV2_CustomOidcV2
@@ -70,7 +67,7 @@ type (
 	WindowsFunctionAppInitParameters_AuthSettingsV2_GithubV2             = shared.WindowsFunctionAppInitParameters_AuthSettingsV2_GithubV2
 	WindowsFunctionAppInitParameters_AuthSettingsV2_GoogleV2             = shared.WindowsFunctionAppInitParameters_AuthSettingsV2_GoogleV2
 	WindowsFunctionAppInitParameters_AuthSettingsV2_Login                = shared.WindowsFunctionAppInitParameters_AuthSettingsV2_Login
-	WindowsFunctionAppInitParameters_AuthSettingsV2_MicrosoftV2          = shared.WindowsFunctionAppInitParameters_AuthSettingsV2_MicrosoftV2
+	WindowsFunctionAppInitParameters_AuthSettingsV2_MicrosoftV2          = WindowsFunctionAppParameters_AuthSettingsV2_MicrosoftV2
 	WindowsFunctionAppInitParameters_AuthSettingsV2_TwitterV2            = shared.WindowsFunctionAppInitParameters_AuthSettingsV2_TwitterV2
 	WindowsFunctionAppInitParameters_Backup                              = WindowsFunctionAppParameters_Backup
 	WindowsFunctionAppInitParameters_Backup_Schedule                     = shared.WindowsFunctionAppInitParameters_Backup_Schedule
@@ -242,8 +239,10 @@ type WindowsFunctionAppParameters_AuthSettings struct {
 type WindowsFunctionAppParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -284,8 +283,10 @@ type WindowsFunctionAppParameters_AuthSettings_Google struct {
 }
 
 type WindowsFunctionAppParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -301,6 +302,95 @@ type WindowsFunctionAppParameters_AuthSettings_Twitter struct {
 	ConsumerSecretSecretRef *xpv2.SecretKeySelector `json:"consumerSecretSecretRef,omitzero"`
 	// Optional.
 	ConsumerSecretSettingName *string `json:"consumerSecretSettingName,omitzero"`
+}
+
+type WindowsFunctionAppParameters_AuthSettingsV2 struct {
+	// Optional.
+	ActiveDirectoryV2 *WindowsFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2 `json:"activeDirectoryV2,omitzero"`
+	// Optional.
+	AppleV2 *WindowsFunctionAppParameters_AuthSettingsV2_AppleV2 `json:"appleV2,omitzero"`
+	// Optional.
+	AuthEnabled *bool `json:"authEnabled,omitzero"`
+	// Optional.
+	AzureStaticWebAppV2 *WindowsFunctionAppParameters_AuthSettingsV2_AzureStaticWebAppV2 `json:"azureStaticWebAppV2,omitzero"`
+	// Optional.
+	ConfigFilePath *string `json:"configFilePath,omitzero"`
+	// Optional.
+	CustomOidcV2 []WindowsFunctionAppParameters_AuthSettingsV2_CustomOidcV2 `json:"customOidcV2,omitzero"`
+	// Optional.
+	DefaultProvider *string `json:"defaultProvider,omitzero"`
+	// Optional.
+	ExcludedPaths []string `json:"excludedPaths,omitzero"`
+	// Optional.
+	FacebookV2 *WindowsFunctionAppParameters_AuthSettingsV2_FacebookV2 `json:"facebookV2,omitzero"`
+	// Optional. One of "Custom", "NoProxy", "Standard". A new resource defaults to "NoProxy".
+	ForwardProxyConvention *string `json:"forwardProxyConvention,omitzero"`
+	// Optional.
+	ForwardProxyCustomHostHeaderName *string `json:"forwardProxyCustomHostHeaderName,omitzero"`
+	// Optional.
+	ForwardProxyCustomSchemeHeaderName *string `json:"forwardProxyCustomSchemeHeaderName,omitzero"`
+	// Optional.
+	GithubV2 *WindowsFunctionAppParameters_AuthSettingsV2_GithubV2 `json:"githubV2,omitzero"`
+	// Optional.
+	GoogleV2 *WindowsFunctionAppParameters_AuthSettingsV2_GoogleV2 `json:"googleV2,omitzero"`
+	// Optional. A new resource defaults to "/.auth".
+	HTTPRouteAPIPrefix *string `json:"httpRouteApiPrefix,omitzero"`
+	// Required.
+	Login *WindowsFunctionAppParameters_AuthSettingsV2_Login `json:"login,omitzero"`
+	// Optional.
+	MicrosoftV2 *WindowsFunctionAppParameters_AuthSettingsV2_MicrosoftV2 `json:"microsoftV2,omitzero"`
+	// Optional.
+	RequireAuthentication *bool `json:"requireAuthentication,omitzero"`
+	// Optional. A new resource defaults to true.
+	RequireHTTPS *bool `json:"requireHttps,omitzero"`
+	// Optional. A new resource defaults to "~1".
+	RuntimeVersion *string `json:"runtimeVersion,omitzero"`
+	// Optional.
+	TwitterV2 *WindowsFunctionAppParameters_AuthSettingsV2_TwitterV2 `json:"twitterV2,omitzero"`
+	// Optional. One of "AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403". A new resource defaults to "RedirectToLoginPage".
+	UnauthenticatedAction *string `json:"unauthenticatedAction,omitzero"`
+}
+
+type WindowsFunctionAppParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
+	// Optional.
+	AllowedApplications []string `json:"allowedApplications,omitzero"`
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Optional.
+	AllowedGroups []string `json:"allowedGroups,omitzero"`
+	// Optional.
+	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
+	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	JwtAllowedClientApplications []string `json:"jwtAllowedClientApplications,omitzero"`
+	// Optional.
+	JwtAllowedGroups []string `json:"jwtAllowedGroups,omitzero"`
+	// Optional.
+	LoginParameters map[string]string `json:"loginParameters,omitzero"`
+	// Required.
+	TenantAuthEndpoint *string `json:"tenantAuthEndpoint,omitzero"`
+	// Optional.
+	WwwAuthenticationDisabled *bool `json:"wwwAuthenticationDisabled,omitzero"`
+}
+
+type WindowsFunctionAppParameters_AuthSettingsV2_MicrosoftV2 struct {
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Required.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	LoginScopes []string `json:"loginScopes,omitzero"`
 }
 
 type WindowsFunctionAppParameters_Backup struct {

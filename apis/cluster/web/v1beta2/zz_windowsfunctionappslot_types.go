@@ -36,8 +36,6 @@ type (
 	WindowsFunctionAppSlotList                                               managed.List[WindowsFunctionAppSlot]
 	WindowsFunctionAppSlotSpec                                               = cluster.Spec[WindowsFunctionAppSlotParameters, WindowsFunctionAppSlotInitParameters]
 	WindowsFunctionAppSlotStatus                                             = managed.Status[WindowsFunctionAppSlotObservation]
-	WindowsFunctionAppSlotParameters_AuthSettingsV2                          = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2
-	WindowsFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2        = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2
 	WindowsFunctionAppSlotParameters_AuthSettingsV2_AppleV2                  = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2_AppleV2
 	WindowsFunctionAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2      = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2
 	WindowsFunctionAppSlotParameters_AuthSettingsV2_CustomOidcV2             = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2_CustomOidcV2
@@ -45,7 +43,6 @@ type (
 	WindowsFunctionAppSlotParameters_AuthSettingsV2_GithubV2                 = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2_GithubV2
 	WindowsFunctionAppSlotParameters_AuthSettingsV2_GoogleV2                 = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2_GoogleV2
 	WindowsFunctionAppSlotParameters_AuthSettingsV2_Login                    = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2_Login
-	WindowsFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2              = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2
 	WindowsFunctionAppSlotParameters_AuthSettingsV2_TwitterV2                = shared.WindowsFunctionAppSlotParameters_AuthSettingsV2_TwitterV2
 	WindowsFunctionAppSlotParameters_Backup_Schedule                         = shared.WindowsFunctionAppSlotParameters_Backup_Schedule
 	WindowsFunctionAppSlotParameters_SiteConfig_AppServiceLogs               = shared.WindowsFunctionAppSlotParameters_SiteConfig_AppServiceLogs
@@ -60,8 +57,8 @@ type (
 	WindowsFunctionAppSlotInitParameters_AuthSettings_Google                 = WindowsFunctionAppSlotParameters_AuthSettings_Google
 	WindowsFunctionAppSlotInitParameters_AuthSettings_Microsoft              = WindowsFunctionAppSlotParameters_AuthSettings_Microsoft
 	WindowsFunctionAppSlotInitParameters_AuthSettings_Twitter                = WindowsFunctionAppSlotParameters_AuthSettings_Twitter
-	WindowsFunctionAppSlotInitParameters_AuthSettingsV2                      = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2
-	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2    = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2
+	WindowsFunctionAppSlotInitParameters_AuthSettingsV2                      = WindowsFunctionAppSlotParameters_AuthSettingsV2
+	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2    = WindowsFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2
 	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_AppleV2              = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2_AppleV2
 	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_AzureStaticWebAppV2  = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2_AzureStaticWebAppV2
 	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_CustomOidcV2         = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2_CustomOidcV2
@@ -69,7 +66,7 @@ type (
 	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_GithubV2             = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2_GithubV2
 	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_GoogleV2             = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2_GoogleV2
 	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_Login                = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2_Login
-	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_MicrosoftV2          = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2_MicrosoftV2
+	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_MicrosoftV2          = WindowsFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2
 	WindowsFunctionAppSlotInitParameters_AuthSettingsV2_TwitterV2            = shared.WindowsFunctionAppSlotInitParameters_AuthSettingsV2_TwitterV2
 	WindowsFunctionAppSlotInitParameters_Backup                              = WindowsFunctionAppSlotParameters_Backup
 	WindowsFunctionAppSlotInitParameters_Backup_Schedule                     = shared.WindowsFunctionAppSlotInitParameters_Backup_Schedule
@@ -233,8 +230,10 @@ type WindowsFunctionAppSlotParameters_AuthSettings struct {
 type WindowsFunctionAppSlotParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -275,8 +274,10 @@ type WindowsFunctionAppSlotParameters_AuthSettings_Google struct {
 }
 
 type WindowsFunctionAppSlotParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -292,6 +293,95 @@ type WindowsFunctionAppSlotParameters_AuthSettings_Twitter struct {
 	ConsumerSecretSecretRef *xpv2.SecretKeySelector `json:"consumerSecretSecretRef,omitzero"`
 	// Optional.
 	ConsumerSecretSettingName *string `json:"consumerSecretSettingName,omitzero"`
+}
+
+type WindowsFunctionAppSlotParameters_AuthSettingsV2 struct {
+	// Optional.
+	ActiveDirectoryV2 *WindowsFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2 `json:"activeDirectoryV2,omitzero"`
+	// Optional.
+	AppleV2 *WindowsFunctionAppSlotParameters_AuthSettingsV2_AppleV2 `json:"appleV2,omitzero"`
+	// Optional.
+	AuthEnabled *bool `json:"authEnabled,omitzero"`
+	// Optional.
+	AzureStaticWebAppV2 *WindowsFunctionAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2 `json:"azureStaticWebAppV2,omitzero"`
+	// Optional.
+	ConfigFilePath *string `json:"configFilePath,omitzero"`
+	// Optional.
+	CustomOidcV2 []WindowsFunctionAppSlotParameters_AuthSettingsV2_CustomOidcV2 `json:"customOidcV2,omitzero"`
+	// Optional.
+	DefaultProvider *string `json:"defaultProvider,omitzero"`
+	// Optional.
+	ExcludedPaths []string `json:"excludedPaths,omitzero"`
+	// Optional.
+	FacebookV2 *WindowsFunctionAppSlotParameters_AuthSettingsV2_FacebookV2 `json:"facebookV2,omitzero"`
+	// Optional. One of "Custom", "NoProxy", "Standard". A new resource defaults to "NoProxy".
+	ForwardProxyConvention *string `json:"forwardProxyConvention,omitzero"`
+	// Optional.
+	ForwardProxyCustomHostHeaderName *string `json:"forwardProxyCustomHostHeaderName,omitzero"`
+	// Optional.
+	ForwardProxyCustomSchemeHeaderName *string `json:"forwardProxyCustomSchemeHeaderName,omitzero"`
+	// Optional.
+	GithubV2 *WindowsFunctionAppSlotParameters_AuthSettingsV2_GithubV2 `json:"githubV2,omitzero"`
+	// Optional.
+	GoogleV2 *WindowsFunctionAppSlotParameters_AuthSettingsV2_GoogleV2 `json:"googleV2,omitzero"`
+	// Optional. A new resource defaults to "/.auth".
+	HTTPRouteAPIPrefix *string `json:"httpRouteApiPrefix,omitzero"`
+	// Required.
+	Login *WindowsFunctionAppSlotParameters_AuthSettingsV2_Login `json:"login,omitzero"`
+	// Optional.
+	MicrosoftV2 *WindowsFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2 `json:"microsoftV2,omitzero"`
+	// Optional.
+	RequireAuthentication *bool `json:"requireAuthentication,omitzero"`
+	// Optional. A new resource defaults to true.
+	RequireHTTPS *bool `json:"requireHttps,omitzero"`
+	// Optional. A new resource defaults to "~1".
+	RuntimeVersion *string `json:"runtimeVersion,omitzero"`
+	// Optional.
+	TwitterV2 *WindowsFunctionAppSlotParameters_AuthSettingsV2_TwitterV2 `json:"twitterV2,omitzero"`
+	// Optional. One of "AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403". A new resource defaults to "RedirectToLoginPage".
+	UnauthenticatedAction *string `json:"unauthenticatedAction,omitzero"`
+}
+
+type WindowsFunctionAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
+	// Optional.
+	AllowedApplications []string `json:"allowedApplications,omitzero"`
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Optional.
+	AllowedGroups []string `json:"allowedGroups,omitzero"`
+	// Optional.
+	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
+	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	JwtAllowedClientApplications []string `json:"jwtAllowedClientApplications,omitzero"`
+	// Optional.
+	JwtAllowedGroups []string `json:"jwtAllowedGroups,omitzero"`
+	// Optional.
+	LoginParameters map[string]string `json:"loginParameters,omitzero"`
+	// Required.
+	TenantAuthEndpoint *string `json:"tenantAuthEndpoint,omitzero"`
+	// Optional.
+	WwwAuthenticationDisabled *bool `json:"wwwAuthenticationDisabled,omitzero"`
+}
+
+type WindowsFunctionAppSlotParameters_AuthSettingsV2_MicrosoftV2 struct {
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Required.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	LoginScopes []string `json:"loginScopes,omitzero"`
 }
 
 type WindowsFunctionAppSlotParameters_Backup struct {

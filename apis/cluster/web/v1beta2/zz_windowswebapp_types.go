@@ -36,8 +36,6 @@ type (
 	WindowsWebAppList                                                                  managed.List[WindowsWebApp]
 	WindowsWebAppSpec                                                                  = cluster.Spec[WindowsWebAppParameters, WindowsWebAppInitParameters]
 	WindowsWebAppStatus                                                                = managed.Status[WindowsWebAppObservation]
-	WindowsWebAppParameters_AuthSettingsV2                                             = shared.WindowsWebAppParameters_AuthSettingsV2
-	WindowsWebAppParameters_AuthSettingsV2_ActiveDirectoryV2                           = shared.WindowsWebAppParameters_AuthSettingsV2_ActiveDirectoryV2
 	WindowsWebAppParameters_AuthSettingsV2_AppleV2                                     = shared.WindowsWebAppParameters_AuthSettingsV2_AppleV2
 	WindowsWebAppParameters_AuthSettingsV2_AzureStaticWebAppV2                         = shared.WindowsWebAppParameters_AuthSettingsV2_AzureStaticWebAppV2
 	WindowsWebAppParameters_AuthSettingsV2_CustomOidcV2                                = shared.WindowsWebAppParameters_AuthSettingsV2_CustomOidcV2
@@ -45,7 +43,6 @@ type (
 	WindowsWebAppParameters_AuthSettingsV2_GithubV2                                    = shared.WindowsWebAppParameters_AuthSettingsV2_GithubV2
 	WindowsWebAppParameters_AuthSettingsV2_GoogleV2                                    = shared.WindowsWebAppParameters_AuthSettingsV2_GoogleV2
 	WindowsWebAppParameters_AuthSettingsV2_Login                                       = shared.WindowsWebAppParameters_AuthSettingsV2_Login
-	WindowsWebAppParameters_AuthSettingsV2_MicrosoftV2                                 = shared.WindowsWebAppParameters_AuthSettingsV2_MicrosoftV2
 	WindowsWebAppParameters_AuthSettingsV2_TwitterV2                                   = shared.WindowsWebAppParameters_AuthSettingsV2_TwitterV2
 	WindowsWebAppParameters_Backup_Schedule                                            = shared.WindowsWebAppParameters_Backup_Schedule
 	WindowsWebAppParameters_Logs_HTTPLogs_FileSystem                                   = shared.WindowsWebAppParameters_Logs_HTTPLogs_FileSystem
@@ -71,8 +68,8 @@ type (
 	WindowsWebAppInitParameters_AuthSettings_Google                                    = WindowsWebAppParameters_AuthSettings_Google
 	WindowsWebAppInitParameters_AuthSettings_Microsoft                                 = WindowsWebAppParameters_AuthSettings_Microsoft
 	WindowsWebAppInitParameters_AuthSettings_Twitter                                   = WindowsWebAppParameters_AuthSettings_Twitter
-	WindowsWebAppInitParameters_AuthSettingsV2                                         = shared.WindowsWebAppInitParameters_AuthSettingsV2
-	WindowsWebAppInitParameters_AuthSettingsV2_ActiveDirectoryV2                       = shared.WindowsWebAppInitParameters_AuthSettingsV2_ActiveDirectoryV2
+	WindowsWebAppInitParameters_AuthSettingsV2                                         = WindowsWebAppParameters_AuthSettingsV2
+	WindowsWebAppInitParameters_AuthSettingsV2_ActiveDirectoryV2                       = WindowsWebAppParameters_AuthSettingsV2_ActiveDirectoryV2
 	WindowsWebAppInitParameters_AuthSettingsV2_AppleV2                                 = shared.WindowsWebAppInitParameters_AuthSettingsV2_AppleV2
 	WindowsWebAppInitParameters_AuthSettingsV2_AzureStaticWebAppV2                     = shared.WindowsWebAppInitParameters_AuthSettingsV2_AzureStaticWebAppV2
 	WindowsWebAppInitParameters_AuthSettingsV2_CustomOidcV2                            = shared.WindowsWebAppInitParameters_AuthSettingsV2_CustomOidcV2
@@ -80,7 +77,7 @@ type (
 	WindowsWebAppInitParameters_AuthSettingsV2_GithubV2                                = shared.WindowsWebAppInitParameters_AuthSettingsV2_GithubV2
 	WindowsWebAppInitParameters_AuthSettingsV2_GoogleV2                                = shared.WindowsWebAppInitParameters_AuthSettingsV2_GoogleV2
 	WindowsWebAppInitParameters_AuthSettingsV2_Login                                   = shared.WindowsWebAppInitParameters_AuthSettingsV2_Login
-	WindowsWebAppInitParameters_AuthSettingsV2_MicrosoftV2                             = shared.WindowsWebAppInitParameters_AuthSettingsV2_MicrosoftV2
+	WindowsWebAppInitParameters_AuthSettingsV2_MicrosoftV2                             = WindowsWebAppParameters_AuthSettingsV2_MicrosoftV2
 	WindowsWebAppInitParameters_AuthSettingsV2_TwitterV2                               = shared.WindowsWebAppInitParameters_AuthSettingsV2_TwitterV2
 	WindowsWebAppInitParameters_Backup                                                 = WindowsWebAppParameters_Backup
 	WindowsWebAppInitParameters_Backup_Schedule                                        = shared.WindowsWebAppInitParameters_Backup_Schedule
@@ -268,8 +265,10 @@ type WindowsWebAppParameters_AuthSettings struct {
 type WindowsWebAppParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -310,8 +309,10 @@ type WindowsWebAppParameters_AuthSettings_Google struct {
 }
 
 type WindowsWebAppParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -327,6 +328,95 @@ type WindowsWebAppParameters_AuthSettings_Twitter struct {
 	ConsumerSecretSecretRef *xpv2.SecretKeySelector `json:"consumerSecretSecretRef,omitzero"`
 	// Optional.
 	ConsumerSecretSettingName *string `json:"consumerSecretSettingName,omitzero"`
+}
+
+type WindowsWebAppParameters_AuthSettingsV2 struct {
+	// Optional.
+	ActiveDirectoryV2 *WindowsWebAppParameters_AuthSettingsV2_ActiveDirectoryV2 `json:"activeDirectoryV2,omitzero"`
+	// Optional.
+	AppleV2 *WindowsWebAppParameters_AuthSettingsV2_AppleV2 `json:"appleV2,omitzero"`
+	// Optional.
+	AuthEnabled *bool `json:"authEnabled,omitzero"`
+	// Optional.
+	AzureStaticWebAppV2 *WindowsWebAppParameters_AuthSettingsV2_AzureStaticWebAppV2 `json:"azureStaticWebAppV2,omitzero"`
+	// Optional.
+	ConfigFilePath *string `json:"configFilePath,omitzero"`
+	// Optional.
+	CustomOidcV2 []WindowsWebAppParameters_AuthSettingsV2_CustomOidcV2 `json:"customOidcV2,omitzero"`
+	// Optional.
+	DefaultProvider *string `json:"defaultProvider,omitzero"`
+	// Optional.
+	ExcludedPaths []string `json:"excludedPaths,omitzero"`
+	// Optional.
+	FacebookV2 *WindowsWebAppParameters_AuthSettingsV2_FacebookV2 `json:"facebookV2,omitzero"`
+	// Optional. One of "Custom", "NoProxy", "Standard". A new resource defaults to "NoProxy".
+	ForwardProxyConvention *string `json:"forwardProxyConvention,omitzero"`
+	// Optional.
+	ForwardProxyCustomHostHeaderName *string `json:"forwardProxyCustomHostHeaderName,omitzero"`
+	// Optional.
+	ForwardProxyCustomSchemeHeaderName *string `json:"forwardProxyCustomSchemeHeaderName,omitzero"`
+	// Optional.
+	GithubV2 *WindowsWebAppParameters_AuthSettingsV2_GithubV2 `json:"githubV2,omitzero"`
+	// Optional.
+	GoogleV2 *WindowsWebAppParameters_AuthSettingsV2_GoogleV2 `json:"googleV2,omitzero"`
+	// Optional. A new resource defaults to "/.auth".
+	HTTPRouteAPIPrefix *string `json:"httpRouteApiPrefix,omitzero"`
+	// Required.
+	Login *WindowsWebAppParameters_AuthSettingsV2_Login `json:"login,omitzero"`
+	// Optional.
+	MicrosoftV2 *WindowsWebAppParameters_AuthSettingsV2_MicrosoftV2 `json:"microsoftV2,omitzero"`
+	// Optional.
+	RequireAuthentication *bool `json:"requireAuthentication,omitzero"`
+	// Optional. A new resource defaults to true.
+	RequireHTTPS *bool `json:"requireHttps,omitzero"`
+	// Optional. A new resource defaults to "~1".
+	RuntimeVersion *string `json:"runtimeVersion,omitzero"`
+	// Optional.
+	TwitterV2 *WindowsWebAppParameters_AuthSettingsV2_TwitterV2 `json:"twitterV2,omitzero"`
+	// Optional. One of "AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403". A new resource defaults to "RedirectToLoginPage".
+	UnauthenticatedAction *string `json:"unauthenticatedAction,omitzero"`
+}
+
+type WindowsWebAppParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
+	// Optional.
+	AllowedApplications []string `json:"allowedApplications,omitzero"`
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Optional.
+	AllowedGroups []string `json:"allowedGroups,omitzero"`
+	// Optional.
+	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
+	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	JwtAllowedClientApplications []string `json:"jwtAllowedClientApplications,omitzero"`
+	// Optional.
+	JwtAllowedGroups []string `json:"jwtAllowedGroups,omitzero"`
+	// Optional.
+	LoginParameters map[string]string `json:"loginParameters,omitzero"`
+	// Required.
+	TenantAuthEndpoint *string `json:"tenantAuthEndpoint,omitzero"`
+	// Optional.
+	WwwAuthenticationDisabled *bool `json:"wwwAuthenticationDisabled,omitzero"`
+}
+
+type WindowsWebAppParameters_AuthSettingsV2_MicrosoftV2 struct {
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Required.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	LoginScopes []string `json:"loginScopes,omitzero"`
 }
 
 type WindowsWebAppParameters_Backup struct {
@@ -418,8 +508,10 @@ type WindowsWebAppParameters_SiteConfig struct {
 	ApplicationStack *WindowsWebAppParameters_SiteConfig_ApplicationStack `json:"applicationStack,omitzero"`
 	// Optional.
 	AutoHealSetting *WindowsWebAppParameters_SiteConfig_AutoHealSetting `json:"autoHealSetting,omitzero"`
-	// Optional.
-	ContainerRegistryManagedIdentityClientID *string `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ContainerRegistryManagedIdentityClientID         *string              `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	ContainerRegistryManagedIdentityClientIDRef      *reference.Reference `json:"containerRegistryManagedIdentityClientIdRef,omitzero"`
+	ContainerRegistryManagedIdentityClientIDSelector *reference.Selector  `json:"containerRegistryManagedIdentityClientIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	ContainerRegistryUseManagedIdentity *bool `json:"containerRegistryUseManagedIdentity,omitzero"`
 	// Optional.

@@ -36,8 +36,6 @@ type (
 	WindowsWebAppSlotList                                                                  managed.List[WindowsWebAppSlot]
 	WindowsWebAppSlotSpec                                                                  = cluster.Spec[WindowsWebAppSlotParameters, WindowsWebAppSlotInitParameters]
 	WindowsWebAppSlotStatus                                                                = managed.Status[WindowsWebAppSlotObservation]
-	WindowsWebAppSlotParameters_AuthSettingsV2                                             = shared.WindowsWebAppSlotParameters_AuthSettingsV2
-	WindowsWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2                           = shared.WindowsWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2
 	WindowsWebAppSlotParameters_AuthSettingsV2_AppleV2                                     = shared.WindowsWebAppSlotParameters_AuthSettingsV2_AppleV2
 	WindowsWebAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2                         = shared.WindowsWebAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2
 	WindowsWebAppSlotParameters_AuthSettingsV2_CustomOidcV2                                = shared.WindowsWebAppSlotParameters_AuthSettingsV2_CustomOidcV2
@@ -45,7 +43,6 @@ type (
 	WindowsWebAppSlotParameters_AuthSettingsV2_GithubV2                                    = shared.WindowsWebAppSlotParameters_AuthSettingsV2_GithubV2
 	WindowsWebAppSlotParameters_AuthSettingsV2_GoogleV2                                    = shared.WindowsWebAppSlotParameters_AuthSettingsV2_GoogleV2
 	WindowsWebAppSlotParameters_AuthSettingsV2_Login                                       = shared.WindowsWebAppSlotParameters_AuthSettingsV2_Login
-	WindowsWebAppSlotParameters_AuthSettingsV2_MicrosoftV2                                 = shared.WindowsWebAppSlotParameters_AuthSettingsV2_MicrosoftV2
 	WindowsWebAppSlotParameters_AuthSettingsV2_TwitterV2                                   = shared.WindowsWebAppSlotParameters_AuthSettingsV2_TwitterV2
 	WindowsWebAppSlotParameters_Backup_Schedule                                            = shared.WindowsWebAppSlotParameters_Backup_Schedule
 	WindowsWebAppSlotParameters_Logs_HTTPLogs_FileSystem                                   = shared.WindowsWebAppSlotParameters_Logs_HTTPLogs_FileSystem
@@ -70,8 +67,8 @@ type (
 	WindowsWebAppSlotInitParameters_AuthSettings_Google                                    = WindowsWebAppSlotParameters_AuthSettings_Google
 	WindowsWebAppSlotInitParameters_AuthSettings_Microsoft                                 = WindowsWebAppSlotParameters_AuthSettings_Microsoft
 	WindowsWebAppSlotInitParameters_AuthSettings_Twitter                                   = WindowsWebAppSlotParameters_AuthSettings_Twitter
-	WindowsWebAppSlotInitParameters_AuthSettingsV2                                         = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2
-	WindowsWebAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2                       = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2
+	WindowsWebAppSlotInitParameters_AuthSettingsV2                                         = WindowsWebAppSlotParameters_AuthSettingsV2
+	WindowsWebAppSlotInitParameters_AuthSettingsV2_ActiveDirectoryV2                       = WindowsWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2
 	WindowsWebAppSlotInitParameters_AuthSettingsV2_AppleV2                                 = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2_AppleV2
 	WindowsWebAppSlotInitParameters_AuthSettingsV2_AzureStaticWebAppV2                     = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2_AzureStaticWebAppV2
 	WindowsWebAppSlotInitParameters_AuthSettingsV2_CustomOidcV2                            = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2_CustomOidcV2
@@ -79,7 +76,7 @@ type (
 	WindowsWebAppSlotInitParameters_AuthSettingsV2_GithubV2                                = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2_GithubV2
 	WindowsWebAppSlotInitParameters_AuthSettingsV2_GoogleV2                                = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2_GoogleV2
 	WindowsWebAppSlotInitParameters_AuthSettingsV2_Login                                   = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2_Login
-	WindowsWebAppSlotInitParameters_AuthSettingsV2_MicrosoftV2                             = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2_MicrosoftV2
+	WindowsWebAppSlotInitParameters_AuthSettingsV2_MicrosoftV2                             = WindowsWebAppSlotParameters_AuthSettingsV2_MicrosoftV2
 	WindowsWebAppSlotInitParameters_AuthSettingsV2_TwitterV2                               = shared.WindowsWebAppSlotInitParameters_AuthSettingsV2_TwitterV2
 	WindowsWebAppSlotInitParameters_Backup                                                 = WindowsWebAppSlotParameters_Backup
 	WindowsWebAppSlotInitParameters_Backup_Schedule                                        = shared.WindowsWebAppSlotInitParameters_Backup_Schedule
@@ -261,8 +258,10 @@ type WindowsWebAppSlotParameters_AuthSettings struct {
 type WindowsWebAppSlotParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -303,8 +302,10 @@ type WindowsWebAppSlotParameters_AuthSettings_Google struct {
 }
 
 type WindowsWebAppSlotParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -320,6 +321,95 @@ type WindowsWebAppSlotParameters_AuthSettings_Twitter struct {
 	ConsumerSecretSecretRef *xpv2.SecretKeySelector `json:"consumerSecretSecretRef,omitzero"`
 	// Optional.
 	ConsumerSecretSettingName *string `json:"consumerSecretSettingName,omitzero"`
+}
+
+type WindowsWebAppSlotParameters_AuthSettingsV2 struct {
+	// Optional.
+	ActiveDirectoryV2 *WindowsWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2 `json:"activeDirectoryV2,omitzero"`
+	// Optional.
+	AppleV2 *WindowsWebAppSlotParameters_AuthSettingsV2_AppleV2 `json:"appleV2,omitzero"`
+	// Optional.
+	AuthEnabled *bool `json:"authEnabled,omitzero"`
+	// Optional.
+	AzureStaticWebAppV2 *WindowsWebAppSlotParameters_AuthSettingsV2_AzureStaticWebAppV2 `json:"azureStaticWebAppV2,omitzero"`
+	// Optional.
+	ConfigFilePath *string `json:"configFilePath,omitzero"`
+	// Optional.
+	CustomOidcV2 []WindowsWebAppSlotParameters_AuthSettingsV2_CustomOidcV2 `json:"customOidcV2,omitzero"`
+	// Optional.
+	DefaultProvider *string `json:"defaultProvider,omitzero"`
+	// Optional.
+	ExcludedPaths []string `json:"excludedPaths,omitzero"`
+	// Optional.
+	FacebookV2 *WindowsWebAppSlotParameters_AuthSettingsV2_FacebookV2 `json:"facebookV2,omitzero"`
+	// Optional. One of "Custom", "NoProxy", "Standard". A new resource defaults to "NoProxy".
+	ForwardProxyConvention *string `json:"forwardProxyConvention,omitzero"`
+	// Optional.
+	ForwardProxyCustomHostHeaderName *string `json:"forwardProxyCustomHostHeaderName,omitzero"`
+	// Optional.
+	ForwardProxyCustomSchemeHeaderName *string `json:"forwardProxyCustomSchemeHeaderName,omitzero"`
+	// Optional.
+	GithubV2 *WindowsWebAppSlotParameters_AuthSettingsV2_GithubV2 `json:"githubV2,omitzero"`
+	// Optional.
+	GoogleV2 *WindowsWebAppSlotParameters_AuthSettingsV2_GoogleV2 `json:"googleV2,omitzero"`
+	// Optional. A new resource defaults to "/.auth".
+	HTTPRouteAPIPrefix *string `json:"httpRouteApiPrefix,omitzero"`
+	// Required.
+	Login *WindowsWebAppSlotParameters_AuthSettingsV2_Login `json:"login,omitzero"`
+	// Optional.
+	MicrosoftV2 *WindowsWebAppSlotParameters_AuthSettingsV2_MicrosoftV2 `json:"microsoftV2,omitzero"`
+	// Optional.
+	RequireAuthentication *bool `json:"requireAuthentication,omitzero"`
+	// Optional. A new resource defaults to true.
+	RequireHTTPS *bool `json:"requireHttps,omitzero"`
+	// Optional. A new resource defaults to "~1".
+	RuntimeVersion *string `json:"runtimeVersion,omitzero"`
+	// Optional.
+	TwitterV2 *WindowsWebAppSlotParameters_AuthSettingsV2_TwitterV2 `json:"twitterV2,omitzero"`
+	// Optional. One of "AllowAnonymous", "RedirectToLoginPage", "Return401", "Return403". A new resource defaults to "RedirectToLoginPage".
+	UnauthenticatedAction *string `json:"unauthenticatedAction,omitzero"`
+}
+
+type WindowsWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
+	// Optional.
+	AllowedApplications []string `json:"allowedApplications,omitzero"`
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Optional.
+	AllowedGroups []string `json:"allowedGroups,omitzero"`
+	// Optional.
+	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
+	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
+	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	JwtAllowedClientApplications []string `json:"jwtAllowedClientApplications,omitzero"`
+	// Optional.
+	JwtAllowedGroups []string `json:"jwtAllowedGroups,omitzero"`
+	// Optional.
+	LoginParameters map[string]string `json:"loginParameters,omitzero"`
+	// Required.
+	TenantAuthEndpoint *string `json:"tenantAuthEndpoint,omitzero"`
+	// Optional.
+	WwwAuthenticationDisabled *bool `json:"wwwAuthenticationDisabled,omitzero"`
+}
+
+type WindowsWebAppSlotParameters_AuthSettingsV2_MicrosoftV2 struct {
+	// Optional.
+	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string              `json:"clientId,omitzero"`
+	ClientIDRef      *reference.Reference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.Selector  `json:"clientIdSelector,omitzero"`
+	// Required.
+	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
+	// Optional.
+	LoginScopes []string `json:"loginScopes,omitzero"`
 }
 
 type WindowsWebAppSlotParameters_Backup struct {
@@ -413,8 +503,10 @@ type WindowsWebAppSlotParameters_SiteConfig struct {
 	AutoHealSetting *WindowsWebAppSlotParameters_SiteConfig_AutoHealSetting `json:"autoHealSetting,omitzero"`
 	// Optional.
 	AutoSwapSlotName *string `json:"autoSwapSlotName,omitzero"`
-	// Optional.
-	ContainerRegistryManagedIdentityClientID *string `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ContainerRegistryManagedIdentityClientID         *string              `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	ContainerRegistryManagedIdentityClientIDRef      *reference.Reference `json:"containerRegistryManagedIdentityClientIdRef,omitzero"`
+	ContainerRegistryManagedIdentityClientIDSelector *reference.Selector  `json:"containerRegistryManagedIdentityClientIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	ContainerRegistryUseManagedIdentity *bool `json:"containerRegistryUseManagedIdentity,omitzero"`
 	// Optional.

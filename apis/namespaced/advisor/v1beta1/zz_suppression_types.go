@@ -10,6 +10,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	"github.com/providerazure/provider-azure/apis/namespaced"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Suppression manages what azurerm calls azurerm_advisor_suppression. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/advisor_suppression.html.markdown
@@ -38,8 +39,10 @@ type (
 type SuppressionParameters struct {
 	// Required. Can't change once the resource exists.
 	RecommendationID *string `json:"recommendationId,omitzero"`
-	// Required. Can't change once the resource exists.
-	ResourceID *string `json:"resourceId,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names. Can't change once the resource exists.
+	ResourceID         *string                        `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	TTL *string `json:"ttl,omitzero"`
 }

@@ -78,8 +78,10 @@ type APIParameters struct {
 	RevisionDescription *string `json:"revisionDescription,omitzero"`
 	// Optional. If unset, Azure chooses.
 	ServiceURL *string `json:"serviceUrl,omitzero"`
-	// Optional.
-	SourceAPIID *string `json:"sourceApiId,omitzero"`
+	// Optional. A reference takes the ID of a API in provider-azure-apimanagement.
+	SourceAPIID         *string                        `json:"sourceApiId,omitzero"`
+	SourceAPIIDRef      *reference.NamespacedReference `json:"sourceApiIdRef,omitzero"`
+	SourceAPIIDSelector *reference.NamespacedSelector  `json:"sourceApiIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	SubscriptionKeyParameterNames *APIParameters_SubscriptionKeyParameterNames `json:"subscriptionKeyParameterNames,omitzero"`
 	// Optional. A new resource defaults to true.
@@ -90,8 +92,10 @@ type APIParameters struct {
 	Version *string `json:"version,omitzero"`
 	// Optional.
 	VersionDescription *string `json:"versionDescription,omitzero"`
-	// Optional. If unset, Azure chooses.
-	VersionSetID *string `json:"versionSetId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the ID of a APIVersionSet in provider-azure-apimanagement.
+	VersionSetID         *string                        `json:"versionSetId,omitzero"`
+	VersionSetIDRef      *reference.NamespacedReference `json:"versionSetIdRef,omitzero"`
+	VersionSetIDSelector *reference.NamespacedSelector  `json:"versionSetIdSelector,omitzero"`
 }
 
 type APIParameters_Contact struct {
@@ -161,12 +165,16 @@ type APIInitParameters struct {
 	RevisionDescription           *string                                          `json:"revisionDescription,omitzero"`
 	ServiceURL                    *string                                          `json:"serviceUrl,omitzero"`
 	SourceAPIID                   *string                                          `json:"sourceApiId,omitzero"`
+	SourceAPIIDRef                *reference.NamespacedReference                   `json:"sourceApiIdRef,omitzero"`
+	SourceAPIIDSelector           *reference.NamespacedSelector                    `json:"sourceApiIdSelector,omitzero"`
 	SubscriptionKeyParameterNames *APIInitParameters_SubscriptionKeyParameterNames `json:"subscriptionKeyParameterNames,omitzero"`
 	SubscriptionRequired          *bool                                            `json:"subscriptionRequired,omitzero"`
 	TermsOfServiceURL             *string                                          `json:"termsOfServiceUrl,omitzero"`
 	Version                       *string                                          `json:"version,omitzero"`
 	VersionDescription            *string                                          `json:"versionDescription,omitzero"`
 	VersionSetID                  *string                                          `json:"versionSetId,omitzero"`
+	VersionSetIDRef               *reference.NamespacedReference                   `json:"versionSetIdRef,omitzero"`
+	VersionSetIDSelector          *reference.NamespacedSelector                    `json:"versionSetIdSelector,omitzero"`
 }
 
 type APIObservation struct {

@@ -105,8 +105,10 @@ type APIOperationParameters_Request_Header struct {
 	Name *string `json:"name,omitzero"`
 	// Required.
 	Required *bool `json:"required,omitzero"`
-	// Optional.
-	SchemaID *string `json:"schemaId,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string                        `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.NamespacedReference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.NamespacedSelector  `json:"schemaIdSelector,omitzero"`
 	// Required.
 	Type *string `json:"type,omitzero"`
 	// Optional.
@@ -139,8 +141,10 @@ type APIOperationParameters_Request_QueryParameter struct {
 	Name *string `json:"name,omitzero"`
 	// Required.
 	Required *bool `json:"required,omitzero"`
-	// Optional.
-	SchemaID *string `json:"schemaId,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string                        `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.NamespacedReference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.NamespacedSelector  `json:"schemaIdSelector,omitzero"`
 	// Required.
 	Type *string `json:"type,omitzero"`
 	// Optional.
@@ -169,8 +173,10 @@ type APIOperationParameters_Request_Representation struct {
 	Example []APIOperationParameters_Request_Representation_Example `json:"example,omitzero"`
 	// Optional.
 	FormParameter []APIOperationParameters_Request_Representation_FormParameter `json:"formParameter,omitzero"`
-	// Optional.
-	SchemaID *string `json:"schemaId,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string                        `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.NamespacedReference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.NamespacedSelector  `json:"schemaIdSelector,omitzero"`
 	// Optional.
 	TypeName *string `json:"typeName,omitzero"`
 }
@@ -199,8 +205,10 @@ type APIOperationParameters_Request_Representation_FormParameter struct {
 	Name *string `json:"name,omitzero"`
 	// Required.
 	Required *bool `json:"required,omitzero"`
-	// Optional.
-	SchemaID *string `json:"schemaId,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string                        `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.NamespacedReference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.NamespacedSelector  `json:"schemaIdSelector,omitzero"`
 	// Required.
 	Type *string `json:"type,omitzero"`
 	// Optional.
@@ -244,8 +252,10 @@ type APIOperationParameters_Response_Header struct {
 	Name *string `json:"name,omitzero"`
 	// Required.
 	Required *bool `json:"required,omitzero"`
-	// Optional.
-	SchemaID *string `json:"schemaId,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string                        `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.NamespacedReference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.NamespacedSelector  `json:"schemaIdSelector,omitzero"`
 	// Required.
 	Type *string `json:"type,omitzero"`
 	// Optional.
@@ -274,8 +284,10 @@ type APIOperationParameters_Response_Representation struct {
 	Example []APIOperationParameters_Response_Representation_Example `json:"example,omitzero"`
 	// Optional.
 	FormParameter []APIOperationParameters_Response_Representation_FormParameter `json:"formParameter,omitzero"`
-	// Optional.
-	SchemaID *string `json:"schemaId,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string                        `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.NamespacedReference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.NamespacedSelector  `json:"schemaIdSelector,omitzero"`
 	// Optional.
 	TypeName *string `json:"typeName,omitzero"`
 }
@@ -304,8 +316,10 @@ type APIOperationParameters_Response_Representation_FormParameter struct {
 	Name *string `json:"name,omitzero"`
 	// Required.
 	Required *bool `json:"required,omitzero"`
-	// Optional.
-	SchemaID *string `json:"schemaId,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string                        `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.NamespacedReference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.NamespacedSelector  `json:"schemaIdSelector,omitzero"`
 	// Required.
 	Type *string `json:"type,omitzero"`
 	// Optional.
@@ -338,8 +352,10 @@ type APIOperationParameters_TemplateParameter struct {
 	Name *string `json:"name,omitzero"`
 	// Required.
 	Required *bool `json:"required,omitzero"`
-	// Optional.
-	SchemaID *string `json:"schemaId,omitzero"`
+	// Optional. A reference takes the external name of a APISchema in provider-azure-apimanagement.
+	SchemaID         *string                        `json:"schemaId,omitzero"`
+	SchemaIDRef      *reference.NamespacedReference `json:"schemaIdRef,omitzero"`
+	SchemaIDSelector *reference.NamespacedSelector  `json:"schemaIdSelector,omitzero"`
 	// Required.
 	Type *string `json:"type,omitzero"`
 	// Optional.

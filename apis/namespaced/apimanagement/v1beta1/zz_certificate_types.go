@@ -44,8 +44,10 @@ type CertificateParameters struct {
 	APIManagementNameSelector *reference.NamespacedSelector  `json:"apiManagementNameSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with keyVaultSecretId, keyVaultIdentityClientId.
 	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitzero"`
-	// Optional. Needs keyVaultSecretId.
-	KeyVaultIdentityClientID *string `json:"keyVaultIdentityClientId,omitzero"`
+	// Optional. Needs keyVaultSecretId. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	KeyVaultIdentityClientID         *string                        `json:"keyVaultIdentityClientId,omitzero"`
+	KeyVaultIdentityClientIDRef      *reference.NamespacedReference `json:"keyVaultIdentityClientIdRef,omitzero"`
+	KeyVaultIdentityClientIDSelector *reference.NamespacedSelector  `json:"keyVaultIdentityClientIdSelector,omitzero"`
 	// Optional. Conflicts with dataSecretRef, passwordSecretRef. A reference takes the secret id of a Certificate in provider-azure-keyvault.
 	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitzero"`
 	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
@@ -59,12 +61,14 @@ type CertificateParameters struct {
 }
 
 type CertificateInitParameters struct {
-	DataSecretRef            *xpv2.LocalSecretKeySelector   `json:"dataSecretRef,omitzero"`
-	KeyVaultIdentityClientID *string                        `json:"keyVaultIdentityClientId,omitzero"`
-	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitzero"`
-	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
-	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
-	PasswordSecretRef        *xpv2.LocalSecretKeySelector   `json:"passwordSecretRef,omitzero"`
+	DataSecretRef                    *xpv2.LocalSecretKeySelector   `json:"dataSecretRef,omitzero"`
+	KeyVaultIdentityClientID         *string                        `json:"keyVaultIdentityClientId,omitzero"`
+	KeyVaultIdentityClientIDRef      *reference.NamespacedReference `json:"keyVaultIdentityClientIdRef,omitzero"`
+	KeyVaultIdentityClientIDSelector *reference.NamespacedSelector  `json:"keyVaultIdentityClientIdSelector,omitzero"`
+	KeyVaultSecretID                 *string                        `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef              *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector         *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
+	PasswordSecretRef                *xpv2.LocalSecretKeySelector   `json:"passwordSecretRef,omitzero"`
 }
 
 type CertificateObservation struct {

@@ -74,8 +74,10 @@ type CustomDomainParameters_DeveloperPortal struct {
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string                        `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.NamespacedReference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.NamespacedSelector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainParameters_Gateway struct {
@@ -95,8 +97,10 @@ type CustomDomainParameters_Gateway struct {
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string                        `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.NamespacedReference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.NamespacedSelector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainParameters_Management struct {
@@ -106,14 +110,18 @@ type CustomDomainParameters_Management struct {
 	CertificatePasswordSecretRef *xpv2.LocalSecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string                        `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.NamespacedReference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.NamespacedSelector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use management.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string                        `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.NamespacedReference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.NamespacedSelector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainParameters_Portal struct {
@@ -123,14 +131,18 @@ type CustomDomainParameters_Portal struct {
 	CertificatePasswordSecretRef *xpv2.LocalSecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string                        `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.NamespacedReference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.NamespacedSelector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use portal.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string                        `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.NamespacedReference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.NamespacedSelector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainParameters_Scm struct {
@@ -140,14 +152,18 @@ type CustomDomainParameters_Scm struct {
 	CertificatePasswordSecretRef *xpv2.LocalSecretKeySelector `json:"certificatePasswordSecretRef,omitzero"`
 	// Required.
 	HostName *string `json:"hostName,omitzero"`
-	// Optional.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateID         *string                        `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.NamespacedReference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.NamespacedSelector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Deprecated: use scm.keyVaultCertificateId.
 	KeyVaultID *string `json:"keyVaultId,omitzero"`
 	// Optional. A new resource defaults to false.
 	NegotiateClientCertificate *bool `json:"negotiateClientCertificate,omitzero"`
-	// Optional.
-	SSLKeyvaultIdentityClientID *string `json:"sslKeyvaultIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	SSLKeyvaultIdentityClientID         *string                        `json:"sslKeyvaultIdentityClientId,omitzero"`
+	SSLKeyvaultIdentityClientIDRef      *reference.NamespacedReference `json:"sslKeyvaultIdentityClientIdRef,omitzero"`
+	SSLKeyvaultIdentityClientIDSelector *reference.NamespacedSelector  `json:"sslKeyvaultIdentityClientIdSelector,omitzero"`
 }
 
 type CustomDomainInitParameters struct {

@@ -44,8 +44,10 @@ type IdentityProviderAADParameters struct {
 	APIManagementName         *string                        `json:"apiManagementName,omitzero"`
 	APIManagementNameRef      *reference.NamespacedReference `json:"apiManagementNameRef,omitzero"`
 	APIManagementNameSelector *reference.NamespacedSelector  `json:"apiManagementNameSelector,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Optional.
 	ClientLibrary *string `json:"clientLibrary,omitzero"`
 	// Required. Read from a Secret.
@@ -59,11 +61,13 @@ type IdentityProviderAADParameters struct {
 }
 
 type IdentityProviderAADInitParameters struct {
-	AllowedTenants        []string                     `json:"allowedTenants,omitzero"`
-	ClientID              *string                      `json:"clientId,omitzero"`
-	ClientLibrary         *string                      `json:"clientLibrary,omitzero"`
-	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitzero"`
-	SigninTenant          *string                      `json:"signinTenant,omitzero"`
+	AllowedTenants        []string                       `json:"allowedTenants,omitzero"`
+	ClientID              *string                        `json:"clientId,omitzero"`
+	ClientIDRef           *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector      *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
+	ClientLibrary         *string                        `json:"clientLibrary,omitzero"`
+	ClientSecretSecretRef *xpv2.LocalSecretKeySelector   `json:"clientSecretSecretRef,omitzero"`
+	SigninTenant          *string                        `json:"signinTenant,omitzero"`
 }
 
 type IdentityProviderAADObservation struct {

@@ -43,8 +43,10 @@ type IdentityProviderMicrosoftParameters struct {
 	APIManagementName         *string                        `json:"apiManagementName,omitzero"`
 	APIManagementNameRef      *reference.NamespacedReference `json:"apiManagementNameRef,omitzero"`
 	APIManagementNameSelector *reference.NamespacedSelector  `json:"apiManagementNameSelector,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.

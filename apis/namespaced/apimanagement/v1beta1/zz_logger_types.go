@@ -65,8 +65,10 @@ type LoggerParameters struct {
 type LoggerParameters_ApplicationInsights struct {
 	// Optional. Read from a Secret. Conflicts with applicationInsights.instrumentationKeySecretRef.
 	ConnectionStringSecretRef *xpv2.LocalSecretKeySelector `json:"connectionStringSecretRef,omitzero"`
-	// Optional. Conflicts with applicationInsights.instrumentationKeySecretRef. Needs applicationInsights.connectionStringSecretRef.
-	IdentityClientID *string `json:"identityClientId,omitzero"`
+	// Optional. Conflicts with applicationInsights.instrumentationKeySecretRef. Needs applicationInsights.connectionStringSecretRef. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	IdentityClientID         *string                        `json:"identityClientId,omitzero"`
+	IdentityClientIDRef      *reference.NamespacedReference `json:"identityClientIdRef,omitzero"`
+	IdentityClientIDSelector *reference.NamespacedSelector  `json:"identityClientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with applicationInsights.connectionStringSecretRef.
 	InstrumentationKeySecretRef *xpv2.LocalSecretKeySelector `json:"instrumentationKeySecretRef,omitzero"`
 }
@@ -78,8 +80,10 @@ type LoggerParameters_Eventhub struct {
 	EndpointURI *string `json:"endpointUri,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Optional. Conflicts with eventhub.connectionStringSecretRef.
-	UserAssignedIdentityClientID *string `json:"userAssignedIdentityClientId,omitzero"`
+	// Optional. Conflicts with eventhub.connectionStringSecretRef. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityClientID         *string                        `json:"userAssignedIdentityClientId,omitzero"`
+	UserAssignedIdentityClientIDRef      *reference.NamespacedReference `json:"userAssignedIdentityClientIdRef,omitzero"`
+	UserAssignedIdentityClientIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityClientIdSelector,omitzero"`
 }
 
 type LoggerInitParameters struct {

@@ -50,17 +50,21 @@ type WorkspaceCertificateParameters struct {
 	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Optional. Read from a Secret. Needs certificateDataBase64SecretRef.
 	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitzero"`
-	// Optional. Needs keyVaultSecretId.
-	UserAssignedIdentityClientID *string `json:"userAssignedIdentityClientId,omitzero"`
+	// Optional. Needs keyVaultSecretId. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityClientID         *string                        `json:"userAssignedIdentityClientId,omitzero"`
+	UserAssignedIdentityClientIDRef      *reference.NamespacedReference `json:"userAssignedIdentityClientIdRef,omitzero"`
+	UserAssignedIdentityClientIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityClientIdSelector,omitzero"`
 }
 
 type WorkspaceCertificateInitParameters struct {
-	CertificateDataBase64SecretRef *xpv2.LocalSecretKeySelector   `json:"certificateDataBase64SecretRef,omitzero"`
-	KeyVaultSecretID               *string                        `json:"keyVaultSecretId,omitzero"`
-	KeyVaultSecretIDRef            *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
-	KeyVaultSecretIDSelector       *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
-	PasswordSecretRef              *xpv2.LocalSecretKeySelector   `json:"passwordSecretRef,omitzero"`
-	UserAssignedIdentityClientID   *string                        `json:"userAssignedIdentityClientId,omitzero"`
+	CertificateDataBase64SecretRef       *xpv2.LocalSecretKeySelector   `json:"certificateDataBase64SecretRef,omitzero"`
+	KeyVaultSecretID                     *string                        `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef                  *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector             *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
+	PasswordSecretRef                    *xpv2.LocalSecretKeySelector   `json:"passwordSecretRef,omitzero"`
+	UserAssignedIdentityClientID         *string                        `json:"userAssignedIdentityClientId,omitzero"`
+	UserAssignedIdentityClientIDRef      *reference.NamespacedReference `json:"userAssignedIdentityClientIdRef,omitzero"`
+	UserAssignedIdentityClientIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityClientIdSelector,omitzero"`
 }
 
 type WorkspaceCertificateObservation struct {

@@ -40,8 +40,10 @@ type (
 type SpringCloudBuildDeploymentParameters struct {
 	// Optional. If unset, Azure chooses.
 	AddonJSON *string `json:"addonJson,omitzero"`
-	// Optional.
-	ApplicationPerformanceMonitoringIds []string `json:"applicationPerformanceMonitoringIds,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	ApplicationPerformanceMonitoringIds         []string                        `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.NamespacedReference `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.NamespacedSelector   `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
 	// Required.
 	BuildResultID *string `json:"buildResultId,omitzero"`
 	// Optional.
@@ -64,12 +66,14 @@ type SpringCloudBuildDeploymentParameters_Quota struct {
 }
 
 type SpringCloudBuildDeploymentInitParameters struct {
-	AddonJSON                           *string                                         `json:"addonJson,omitzero"`
-	ApplicationPerformanceMonitoringIds []string                                        `json:"applicationPerformanceMonitoringIds,omitzero"`
-	BuildResultID                       *string                                         `json:"buildResultId,omitzero"`
-	EnvironmentVariables                map[string]string                               `json:"environmentVariables,omitzero"`
-	InstanceCount                       *float64                                        `json:"instanceCount,omitzero"`
-	Quota                               *SpringCloudBuildDeploymentInitParameters_Quota `json:"quota,omitzero"`
+	AddonJSON                                   *string                                         `json:"addonJson,omitzero"`
+	ApplicationPerformanceMonitoringIds         []string                                        `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.NamespacedReference                 `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.NamespacedSelector                   `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
+	BuildResultID                               *string                                         `json:"buildResultId,omitzero"`
+	EnvironmentVariables                        map[string]string                               `json:"environmentVariables,omitzero"`
+	InstanceCount                               *float64                                        `json:"instanceCount,omitzero"`
+	Quota                                       *SpringCloudBuildDeploymentInitParameters_Quota `json:"quota,omitzero"`
 }
 
 type SpringCloudBuildDeploymentObservation struct {

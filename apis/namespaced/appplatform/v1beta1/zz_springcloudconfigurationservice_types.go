@@ -52,8 +52,10 @@ type SpringCloudConfigurationServiceParameters struct {
 }
 
 type SpringCloudConfigurationServiceParameters_Repository struct {
-	// Optional.
-	CACertificateID *string `json:"caCertificateId,omitzero"`
+	// Optional. A reference takes the ID of a SpringCloudCertificate in provider-azure-appplatform.
+	CACertificateID         *string                        `json:"caCertificateId,omitzero"`
+	CACertificateIDRef      *reference.NamespacedReference `json:"caCertificateIdRef,omitzero"`
+	CACertificateIDSelector *reference.NamespacedSelector  `json:"caCertificateIdSelector,omitzero"`
 	// Optional.
 	HostKey *string `json:"hostKey,omitzero"`
 	// Optional.

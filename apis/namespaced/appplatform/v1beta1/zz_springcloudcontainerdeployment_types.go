@@ -40,8 +40,10 @@ type (
 type SpringCloudContainerDeploymentParameters struct {
 	// Optional. If unset, Azure chooses.
 	AddonJSON *string `json:"addonJson,omitzero"`
-	// Optional.
-	ApplicationPerformanceMonitoringIds []string `json:"applicationPerformanceMonitoringIds,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	ApplicationPerformanceMonitoringIds         []string                        `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.NamespacedReference `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.NamespacedSelector   `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
 	// Optional.
 	Arguments []string `json:"arguments,omitzero"`
 	// Optional.
@@ -72,16 +74,18 @@ type SpringCloudContainerDeploymentParameters_Quota struct {
 }
 
 type SpringCloudContainerDeploymentInitParameters struct {
-	AddonJSON                           *string                                             `json:"addonJson,omitzero"`
-	ApplicationPerformanceMonitoringIds []string                                            `json:"applicationPerformanceMonitoringIds,omitzero"`
-	Arguments                           []string                                            `json:"arguments,omitzero"`
-	Commands                            []string                                            `json:"commands,omitzero"`
-	EnvironmentVariables                map[string]string                                   `json:"environmentVariables,omitzero"`
-	Image                               *string                                             `json:"image,omitzero"`
-	InstanceCount                       *float64                                            `json:"instanceCount,omitzero"`
-	LanguageFramework                   *string                                             `json:"languageFramework,omitzero"`
-	Quota                               *SpringCloudContainerDeploymentInitParameters_Quota `json:"quota,omitzero"`
-	Server                              *string                                             `json:"server,omitzero"`
+	AddonJSON                                   *string                                             `json:"addonJson,omitzero"`
+	ApplicationPerformanceMonitoringIds         []string                                            `json:"applicationPerformanceMonitoringIds,omitzero"`
+	ApplicationPerformanceMonitoringIdsRefs     []reference.NamespacedReference                     `json:"applicationPerformanceMonitoringIdsRefs,omitzero"`
+	ApplicationPerformanceMonitoringIdsSelector *reference.NamespacedSelector                       `json:"applicationPerformanceMonitoringIdsSelector,omitzero"`
+	Arguments                                   []string                                            `json:"arguments,omitzero"`
+	Commands                                    []string                                            `json:"commands,omitzero"`
+	EnvironmentVariables                        map[string]string                                   `json:"environmentVariables,omitzero"`
+	Image                                       *string                                             `json:"image,omitzero"`
+	InstanceCount                               *float64                                            `json:"instanceCount,omitzero"`
+	LanguageFramework                           *string                                             `json:"languageFramework,omitzero"`
+	Quota                                       *SpringCloudContainerDeploymentInitParameters_Quota `json:"quota,omitzero"`
+	Server                                      *string                                             `json:"server,omitzero"`
 }
 
 type SpringCloudContainerDeploymentObservation struct {

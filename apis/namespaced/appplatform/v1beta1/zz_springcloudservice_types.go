@@ -61,8 +61,10 @@ type SpringCloudServiceParameters struct {
 	Location *string `json:"location,omitzero"`
 	// Optional.
 	LogStreamPublicEndpointEnabled *bool `json:"logStreamPublicEndpointEnabled,omitzero"`
-	// Optional.
-	ManagedEnvironmentID *string `json:"managedEnvironmentId,omitzero"`
+	// Optional. A reference takes the ID of a Environment in provider-azure-containerapp.
+	ManagedEnvironmentID         *string                        `json:"managedEnvironmentId,omitzero"`
+	ManagedEnvironmentIDRef      *reference.NamespacedReference `json:"managedEnvironmentIdRef,omitzero"`
+	ManagedEnvironmentIDSelector *reference.NamespacedSelector  `json:"managedEnvironmentIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	Marketplace *SpringCloudServiceParameters_Marketplace `json:"marketplace,omitzero"`
 	// Optional. Can't change once the resource exists.
@@ -218,6 +220,8 @@ type SpringCloudServiceInitParameters struct {
 	Location                       *string                                                  `json:"location,omitzero"`
 	LogStreamPublicEndpointEnabled *bool                                                    `json:"logStreamPublicEndpointEnabled,omitzero"`
 	ManagedEnvironmentID           *string                                                  `json:"managedEnvironmentId,omitzero"`
+	ManagedEnvironmentIDRef        *reference.NamespacedReference                           `json:"managedEnvironmentIdRef,omitzero"`
+	ManagedEnvironmentIDSelector   *reference.NamespacedSelector                            `json:"managedEnvironmentIdSelector,omitzero"`
 	Marketplace                    *SpringCloudServiceInitParameters_Marketplace            `json:"marketplace,omitzero"`
 	Network                        *SpringCloudServiceInitParameters_Network                `json:"network,omitzero"`
 	ServiceRegistryEnabled         *bool                                                    `json:"serviceRegistryEnabled,omitzero"`

@@ -61,8 +61,10 @@ type ManagementGroupPolicyAssignmentParameters struct {
 	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
 	NonComplianceMessage []ManagementGroupPolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
-	// Optional.
-	NotScopes []string `json:"notScopes,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	NotScopes         []string                        `json:"notScopes,omitzero"`
+	NotScopesRefs     []reference.NamespacedReference `json:"notScopesRefs,omitzero"`
+	NotScopesSelector *reference.NamespacedSelector   `json:"notScopesSelector,omitzero"`
 	// Optional.
 	Overrides []ManagementGroupPolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.
@@ -132,6 +134,8 @@ type ManagementGroupPolicyAssignmentInitParameters struct {
 	Metadata                   *string                                                              `json:"metadata,omitzero"`
 	NonComplianceMessage       []ManagementGroupPolicyAssignmentInitParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
 	NotScopes                  []string                                                             `json:"notScopes,omitzero"`
+	NotScopesRefs              []reference.NamespacedReference                                      `json:"notScopesRefs,omitzero"`
+	NotScopesSelector          *reference.NamespacedSelector                                        `json:"notScopesSelector,omitzero"`
 	Overrides                  []ManagementGroupPolicyAssignmentInitParameters_Overrides            `json:"overrides,omitzero"`
 	Parameters                 *string                                                              `json:"parameters,omitzero"`
 	PolicyDefinitionID         *string                                                              `json:"policyDefinitionId,omitzero"`

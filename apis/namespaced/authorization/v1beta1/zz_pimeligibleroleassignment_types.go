@@ -47,10 +47,14 @@ type PimEligibleRoleAssignmentParameters struct {
 	ConditionVersion *string `json:"conditionVersion,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	Justification *string `json:"justification,omitzero"`
-	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitzero"`
-	// Required. Can't change once the resource exists.
-	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
+	// Required. A reference takes the role definition resource id of a RoleDefinition in provider-azure-authorization. Can't change once the resource exists.
+	RoleDefinitionID         *string                        `json:"roleDefinitionId,omitzero"`
+	RoleDefinitionIDRef      *reference.NamespacedReference `json:"roleDefinitionIdRef,omitzero"`
+	RoleDefinitionIDSelector *reference.NamespacedSelector  `json:"roleDefinitionIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	Schedule *PimEligibleRoleAssignmentParameters_Schedule `json:"schedule,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.

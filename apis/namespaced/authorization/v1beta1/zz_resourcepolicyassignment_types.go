@@ -60,8 +60,10 @@ type ResourcePolicyAssignmentParameters struct {
 	Name *string `json:"name,omitzero"`
 	// Optional.
 	NonComplianceMessage []ResourcePolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
-	// Optional.
-	NotScopes []string `json:"notScopes,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	NotScopes         []string                        `json:"notScopes,omitzero"`
+	NotScopesRefs     []reference.NamespacedReference `json:"notScopesRefs,omitzero"`
+	NotScopesSelector *reference.NamespacedSelector   `json:"notScopesSelector,omitzero"`
 	// Optional.
 	Overrides []ResourcePolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.

@@ -97,8 +97,10 @@ type RoleManagementPolicyParameters_ActivationRules_ApprovalStage struct {
 }
 
 type RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover struct {
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a User in provider-azuread.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Required. One of "Group", "User".
 	Type *string `json:"type,omitzero"`
 }

@@ -51,8 +51,10 @@ type ConnectionCertificateParameters struct {
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Required. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type ConnectionCertificateInitParameters struct {
@@ -61,6 +63,8 @@ type ConnectionCertificateInitParameters struct {
 	AutomationCertificateNameSelector *reference.NamespacedSelector  `json:"automationCertificateNameSelector,omitzero"`
 	Description                       *string                        `json:"description,omitzero"`
 	SubscriptionID                    *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef                 *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector            *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type ConnectionCertificateObservation struct {

@@ -49,17 +49,21 @@ type ConnectionClassicCertificateParameters struct {
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Required. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 	// Required.
 	SubscriptionName *string `json:"subscriptionName,omitzero"`
 }
 
 type ConnectionClassicCertificateInitParameters struct {
-	CertificateAssetName *string `json:"certificateAssetName,omitzero"`
-	Description          *string `json:"description,omitzero"`
-	SubscriptionID       *string `json:"subscriptionId,omitzero"`
-	SubscriptionName     *string `json:"subscriptionName,omitzero"`
+	CertificateAssetName   *string                        `json:"certificateAssetName,omitzero"`
+	Description            *string                        `json:"description,omitzero"`
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
+	SubscriptionName       *string                        `json:"subscriptionName,omitzero"`
 }
 
 type ConnectionClassicCertificateObservation struct {

@@ -37,8 +37,10 @@ type (
 )
 
 type ConnectionServicePrincipalParameters struct {
-	// Required.
-	ApplicationID *string `json:"applicationId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ApplicationID         *string                        `json:"applicationId,omitzero"`
+	ApplicationIDRef      *reference.NamespacedReference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector *reference.NamespacedSelector  `json:"applicationIdSelector,omitzero"`
 	// Required. A reference takes the external name of a Account in provider-azure-automation. Can't change once the resource exists.
 	AutomationAccountName         *string                        `json:"automationAccountName,omitzero"`
 	AutomationAccountNameRef      *reference.NamespacedReference `json:"automationAccountNameRef,omitzero"`
@@ -51,18 +53,24 @@ type ConnectionServicePrincipalParameters struct {
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
-	// Required.
+	// Required. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type ConnectionServicePrincipalInitParameters struct {
-	ApplicationID         *string `json:"applicationId,omitzero"`
-	CertificateThumbprint *string `json:"certificateThumbprint,omitzero"`
-	Description           *string `json:"description,omitzero"`
-	SubscriptionID        *string `json:"subscriptionId,omitzero"`
-	TenantID              *string `json:"tenantId,omitzero"`
+	ApplicationID          *string                        `json:"applicationId,omitzero"`
+	ApplicationIDRef       *reference.NamespacedReference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector  *reference.NamespacedSelector  `json:"applicationIdSelector,omitzero"`
+	CertificateThumbprint  *string                        `json:"certificateThumbprint,omitzero"`
+	Description            *string                        `json:"description,omitzero"`
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
+	TenantID               *string                        `json:"tenantId,omitzero"`
 }
 
 type ConnectionServicePrincipalObservation struct {

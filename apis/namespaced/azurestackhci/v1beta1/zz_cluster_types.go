@@ -42,8 +42,10 @@ type ClusterParameters struct {
 	AutomanageConfigurationID         *string                        `json:"automanageConfigurationId,omitzero"`
 	AutomanageConfigurationIDRef      *reference.NamespacedReference `json:"automanageConfigurationIdRef,omitzero"`
 	AutomanageConfigurationIDSelector *reference.NamespacedSelector  `json:"automanageConfigurationIdSelector,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ClientID *string `json:"clientId,omitzero"`
+	// Optional. A reference takes the client id of a Application in provider-azuread. Can't change once the resource exists.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Optional.
 	Identity *ClusterParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
@@ -68,6 +70,8 @@ type ClusterInitParameters struct {
 	AutomanageConfigurationIDRef      *reference.NamespacedReference  `json:"automanageConfigurationIdRef,omitzero"`
 	AutomanageConfigurationIDSelector *reference.NamespacedSelector   `json:"automanageConfigurationIdSelector,omitzero"`
 	ClientID                          *string                         `json:"clientId,omitzero"`
+	ClientIDRef                       *reference.NamespacedReference  `json:"clientIdRef,omitzero"`
+	ClientIDSelector                  *reference.NamespacedSelector   `json:"clientIdSelector,omitzero"`
 	Identity                          *ClusterInitParameters_Identity `json:"identity,omitzero"`
 	Location                          *string                         `json:"location,omitzero"`
 	Tags                              map[string]string               `json:"tags,omitzero"`

@@ -96,8 +96,10 @@ type AccountParameters_Identity struct {
 }
 
 type AccountParameters_KeyVaultReference struct {
-	// Required.
-	ID *string `json:"id,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 	// Required.
 	URL *string `json:"url,omitzero"`
 }

@@ -292,8 +292,10 @@ type PoolParameters_NetworkConfiguration struct {
 	PublicAddressProvisioningType *string `json:"publicAddressProvisioningType,omitzero"`
 	// Optional. Can't change once the resource exists.
 	PublicIps []string `json:"publicIps,omitzero"`
-	// Optional. Can't change once the resource exists.
-	SubnetID *string `json:"subnetId,omitzero"`
+	// Optional. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
 type PoolParameters_NetworkConfiguration_EndpointConfiguration struct {
@@ -394,8 +396,10 @@ type PoolParameters_StartTask_ResourceFile struct {
 	StorageContainerURL *string `json:"storageContainerUrl,omitzero"`
 	// Reads storageContainerUrl from a Secret. Set only one of the two.
 	StorageContainerURLSecretRef *xpv2.LocalSecretKeySelector `json:"storageContainerUrlSecretRef,omitzero"`
-	// Optional.
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitzero"`
+	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
 type PoolParameters_StartTask_UserIdentity struct {
@@ -413,8 +417,10 @@ type PoolParameters_StartTask_UserIdentity_AutoUser struct {
 }
 
 type PoolParameters_StorageImageReference struct {
-	// Optional. Can't change once the resource exists.
-	ID *string `json:"id,omitzero"`
+	// Optional. A reference takes the ID of a Image in provider-azure-compute. Can't change once the resource exists.
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Offer *string `json:"offer,omitzero"`
 	// Optional. Can't change once the resource exists.

@@ -45,8 +45,10 @@ type BotChannelsRegistrationParameters struct {
 	Description *string `json:"description,omitzero"`
 	// Optional. Read from a Secret.
 	DeveloperAppInsightsAPIKeySecretRef *xpv2.LocalSecretKeySelector `json:"developerAppInsightsApiKeySecretRef,omitzero"`
-	// Optional.
-	DeveloperAppInsightsApplicationID *string `json:"developerAppInsightsApplicationId,omitzero"`
+	// Optional. A reference takes the app id of a ApplicationInsights in provider-azure-insights.
+	DeveloperAppInsightsApplicationID         *string                        `json:"developerAppInsightsApplicationId,omitzero"`
+	DeveloperAppInsightsApplicationIDRef      *reference.NamespacedReference `json:"developerAppInsightsApplicationIdRef,omitzero"`
+	DeveloperAppInsightsApplicationIDSelector *reference.NamespacedSelector  `json:"developerAppInsightsApplicationIdSelector,omitzero"`
 	// Optional. Sensitive: the status and all messages leave it out.
 	DeveloperAppInsightsKey *string `json:"developerAppInsightsKey,omitzero"`
 	// Reads developerAppInsightsKey from a Secret. Set only one of the two.
@@ -59,8 +61,10 @@ type BotChannelsRegistrationParameters struct {
 	IconURL *string `json:"iconUrl,omitzero"`
 	// Required. Can't change once the resource exists.
 	Location *string `json:"location,omitzero"`
-	// Required. Can't change once the resource exists.
-	MicrosoftAppID *string `json:"microsoftAppId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread. Can't change once the resource exists.
+	MicrosoftAppID         *string                        `json:"microsoftAppId,omitzero"`
+	MicrosoftAppIDRef      *reference.NamespacedReference `json:"microsoftAppIdRef,omitzero"`
+	MicrosoftAppIDSelector *reference.NamespacedSelector  `json:"microsoftAppIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	MicrosoftAppTenantID *string `json:"microsoftAppTenantId,omitzero"`
 	// Required. One of "MultiTenant", "SingleTenant", "UserAssignedMSI". Can't change once the resource exists.

@@ -42,8 +42,10 @@ type BotServiceAzureBotParameters struct {
 	CmkKeyVaultKeyURL *string `json:"cmkKeyVaultKeyUrl,omitzero"`
 	// Optional. Read from a Secret.
 	DeveloperAppInsightsAPIKeySecretRef *xpv2.LocalSecretKeySelector `json:"developerAppInsightsApiKeySecretRef,omitzero"`
-	// Optional.
-	DeveloperAppInsightsApplicationID *string `json:"developerAppInsightsApplicationId,omitzero"`
+	// Optional. A reference takes the app id of a ApplicationInsights in provider-azure-insights.
+	DeveloperAppInsightsApplicationID         *string                        `json:"developerAppInsightsApplicationId,omitzero"`
+	DeveloperAppInsightsApplicationIDRef      *reference.NamespacedReference `json:"developerAppInsightsApplicationIdRef,omitzero"`
+	DeveloperAppInsightsApplicationIDSelector *reference.NamespacedSelector  `json:"developerAppInsightsApplicationIdSelector,omitzero"`
 	// Optional. Sensitive: the status and all messages leave it out.
 	DeveloperAppInsightsKey *string `json:"developerAppInsightsKey,omitzero"`
 	// Reads developerAppInsightsKey from a Secret. Set only one of the two.
@@ -62,8 +64,10 @@ type BotServiceAzureBotParameters struct {
 	LuisAppIds []string `json:"luisAppIds,omitzero"`
 	// Optional. Read from a Secret.
 	LuisKeySecretRef *xpv2.LocalSecretKeySelector `json:"luisKeySecretRef,omitzero"`
-	// Required. Can't change once the resource exists.
-	MicrosoftAppID *string `json:"microsoftAppId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread. Can't change once the resource exists.
+	MicrosoftAppID         *string                        `json:"microsoftAppId,omitzero"`
+	MicrosoftAppIDRef      *reference.NamespacedReference `json:"microsoftAppIdRef,omitzero"`
+	MicrosoftAppIDSelector *reference.NamespacedSelector  `json:"microsoftAppIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
 	MicrosoftAppMsiID         *string                        `json:"microsoftAppMsiId,omitzero"`
 	MicrosoftAppMsiIDRef      *reference.NamespacedReference `json:"microsoftAppMsiIdRef,omitzero"`
@@ -87,10 +91,12 @@ type BotServiceAzureBotParameters struct {
 }
 
 type BotServiceAzureBotInitParameters struct {
-	CmkKeyVaultKeyURL                   *string                      `json:"cmkKeyVaultKeyUrl,omitzero"`
-	DeveloperAppInsightsAPIKeySecretRef *xpv2.LocalSecretKeySelector `json:"developerAppInsightsApiKeySecretRef,omitzero"`
-	DeveloperAppInsightsApplicationID   *string                      `json:"developerAppInsightsApplicationId,omitzero"`
-	DeveloperAppInsightsKey             *string                      `json:"developerAppInsightsKey,omitzero"`
+	CmkKeyVaultKeyURL                         *string                        `json:"cmkKeyVaultKeyUrl,omitzero"`
+	DeveloperAppInsightsAPIKeySecretRef       *xpv2.LocalSecretKeySelector   `json:"developerAppInsightsApiKeySecretRef,omitzero"`
+	DeveloperAppInsightsApplicationID         *string                        `json:"developerAppInsightsApplicationId,omitzero"`
+	DeveloperAppInsightsApplicationIDRef      *reference.NamespacedReference `json:"developerAppInsightsApplicationIdRef,omitzero"`
+	DeveloperAppInsightsApplicationIDSelector *reference.NamespacedSelector  `json:"developerAppInsightsApplicationIdSelector,omitzero"`
+	DeveloperAppInsightsKey                   *string                        `json:"developerAppInsightsKey,omitzero"`
 	// Reads developerAppInsightsKey from a Secret. Set only one of the two.
 	DeveloperAppInsightsKeySecretRef *xpv2.LocalSecretKeySelector   `json:"developerAppInsightsKeySecretRef,omitzero"`
 	DisplayName                      *string                        `json:"displayName,omitzero"`
@@ -101,6 +107,8 @@ type BotServiceAzureBotInitParameters struct {
 	LuisAppIds                       []string                       `json:"luisAppIds,omitzero"`
 	LuisKeySecretRef                 *xpv2.LocalSecretKeySelector   `json:"luisKeySecretRef,omitzero"`
 	MicrosoftAppID                   *string                        `json:"microsoftAppId,omitzero"`
+	MicrosoftAppIDRef                *reference.NamespacedReference `json:"microsoftAppIdRef,omitzero"`
+	MicrosoftAppIDSelector           *reference.NamespacedSelector  `json:"microsoftAppIdSelector,omitzero"`
 	MicrosoftAppMsiID                *string                        `json:"microsoftAppMsiId,omitzero"`
 	MicrosoftAppMsiIDRef             *reference.NamespacedReference `json:"microsoftAppMsiIdRef,omitzero"`
 	MicrosoftAppMsiIDSelector        *reference.NamespacedSelector  `json:"microsoftAppMsiIdSelector,omitzero"`

@@ -40,8 +40,10 @@ type (
 type BotWebAppParameters struct {
 	// Optional. Read from a Secret.
 	DeveloperAppInsightsAPIKeySecretRef *xpv2.LocalSecretKeySelector `json:"developerAppInsightsApiKeySecretRef,omitzero"`
-	// Optional.
-	DeveloperAppInsightsApplicationID *string `json:"developerAppInsightsApplicationId,omitzero"`
+	// Optional. A reference takes the app id of a ApplicationInsights in provider-azure-insights.
+	DeveloperAppInsightsApplicationID         *string                        `json:"developerAppInsightsApplicationId,omitzero"`
+	DeveloperAppInsightsApplicationIDRef      *reference.NamespacedReference `json:"developerAppInsightsApplicationIdRef,omitzero"`
+	DeveloperAppInsightsApplicationIDSelector *reference.NamespacedSelector  `json:"developerAppInsightsApplicationIdSelector,omitzero"`
 	// Optional. Sensitive: the status and all messages leave it out.
 	DeveloperAppInsightsKey *string `json:"developerAppInsightsKey,omitzero"`
 	// Reads developerAppInsightsKey from a Secret. Set only one of the two.
@@ -56,8 +58,10 @@ type BotWebAppParameters struct {
 	LuisAppIds []string `json:"luisAppIds,omitzero"`
 	// Optional. Read from a Secret.
 	LuisKeySecretRef *xpv2.LocalSecretKeySelector `json:"luisKeySecretRef,omitzero"`
-	// Required. Can't change once the resource exists.
-	MicrosoftAppID *string `json:"microsoftAppId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread. Can't change once the resource exists.
+	MicrosoftAppID         *string                        `json:"microsoftAppId,omitzero"`
+	MicrosoftAppIDRef      *reference.NamespacedReference `json:"microsoftAppIdRef,omitzero"`
+	MicrosoftAppIDSelector *reference.NamespacedSelector  `json:"microsoftAppIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	MicrosoftAppTenantID *string `json:"microsoftAppTenantId,omitzero"`
 	// Required. One of "MultiTenant", "SingleTenant", "UserAssignedMSI". Can't change once the resource exists.
@@ -77,9 +81,11 @@ type BotWebAppParameters struct {
 }
 
 type BotWebAppInitParameters struct {
-	DeveloperAppInsightsAPIKeySecretRef *xpv2.LocalSecretKeySelector `json:"developerAppInsightsApiKeySecretRef,omitzero"`
-	DeveloperAppInsightsApplicationID   *string                      `json:"developerAppInsightsApplicationId,omitzero"`
-	DeveloperAppInsightsKey             *string                      `json:"developerAppInsightsKey,omitzero"`
+	DeveloperAppInsightsAPIKeySecretRef       *xpv2.LocalSecretKeySelector   `json:"developerAppInsightsApiKeySecretRef,omitzero"`
+	DeveloperAppInsightsApplicationID         *string                        `json:"developerAppInsightsApplicationId,omitzero"`
+	DeveloperAppInsightsApplicationIDRef      *reference.NamespacedReference `json:"developerAppInsightsApplicationIdRef,omitzero"`
+	DeveloperAppInsightsApplicationIDSelector *reference.NamespacedSelector  `json:"developerAppInsightsApplicationIdSelector,omitzero"`
+	DeveloperAppInsightsKey                   *string                        `json:"developerAppInsightsKey,omitzero"`
 	// Reads developerAppInsightsKey from a Secret. Set only one of the two.
 	DeveloperAppInsightsKeySecretRef           *xpv2.LocalSecretKeySelector   `json:"developerAppInsightsKeySecretRef,omitzero"`
 	DisplayName                                *string                        `json:"displayName,omitzero"`
@@ -88,6 +94,8 @@ type BotWebAppInitParameters struct {
 	LuisAppIds                                 []string                       `json:"luisAppIds,omitzero"`
 	LuisKeySecretRef                           *xpv2.LocalSecretKeySelector   `json:"luisKeySecretRef,omitzero"`
 	MicrosoftAppID                             *string                        `json:"microsoftAppId,omitzero"`
+	MicrosoftAppIDRef                          *reference.NamespacedReference `json:"microsoftAppIdRef,omitzero"`
+	MicrosoftAppIDSelector                     *reference.NamespacedSelector  `json:"microsoftAppIdSelector,omitzero"`
 	MicrosoftAppTenantID                       *string                        `json:"microsoftAppTenantId,omitzero"`
 	MicrosoftAppType                           *string                        `json:"microsoftAppType,omitzero"`
 	MicrosoftAppUserAssignedIdentityID         *string                        `json:"microsoftAppUserAssignedIdentityId,omitzero"`

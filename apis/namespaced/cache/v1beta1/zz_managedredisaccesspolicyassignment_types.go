@@ -41,8 +41,10 @@ type ManagedRedisAccessPolicyAssignmentParameters struct {
 	ManagedRedisID         *string                        `json:"managedRedisId,omitzero"`
 	ManagedRedisIDRef      *reference.NamespacedReference `json:"managedRedisIdRef,omitzero"`
 	ManagedRedisIDSelector *reference.NamespacedSelector  `json:"managedRedisIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 }
 
 type ManagedRedisAccessPolicyAssignmentInitParameters struct {

@@ -140,8 +140,10 @@ type RedisCacheParameters_RedisConfiguration struct {
 	RdbBackupMaxSnapshotCount *float64 `json:"rdbBackupMaxSnapshotCount,omitzero"`
 	// Optional. Read from a Secret.
 	RdbStorageConnectionStringSecretRef *xpv2.LocalSecretKeySelector `json:"rdbStorageConnectionStringSecretRef,omitzero"`
-	// Optional.
-	StorageAccountSubscriptionID *string `json:"storageAccountSubscriptionId,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	StorageAccountSubscriptionID         *string                        `json:"storageAccountSubscriptionId,omitzero"`
+	StorageAccountSubscriptionIDRef      *reference.NamespacedReference `json:"storageAccountSubscriptionIdRef,omitzero"`
+	StorageAccountSubscriptionIDSelector *reference.NamespacedSelector  `json:"storageAccountSubscriptionIdSelector,omitzero"`
 }
 
 type RedisCacheInitParameters struct {

@@ -39,8 +39,10 @@ type (
 type RedisCacheAccessPolicyAssignmentParameters struct {
 	// Required. Can't change once the resource exists.
 	AccessPolicyName *string `json:"accessPolicyName,omitzero"`
-	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	ObjectIDAlias *string `json:"objectIdAlias,omitzero"`
 	// Required. A reference takes the ID of a RedisCache in provider-azure-cache. Can't change once the resource exists.
@@ -50,9 +52,11 @@ type RedisCacheAccessPolicyAssignmentParameters struct {
 }
 
 type RedisCacheAccessPolicyAssignmentInitParameters struct {
-	AccessPolicyName *string `json:"accessPolicyName,omitzero"`
-	ObjectID         *string `json:"objectId,omitzero"`
-	ObjectIDAlias    *string `json:"objectIdAlias,omitzero"`
+	AccessPolicyName *string                        `json:"accessPolicyName,omitzero"`
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
+	ObjectIDAlias    *string                        `json:"objectIdAlias,omitzero"`
 }
 
 type RedisCacheAccessPolicyAssignmentObservation struct {

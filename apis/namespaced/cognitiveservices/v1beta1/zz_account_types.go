@@ -66,8 +66,10 @@ type AccountParameters struct {
 	LocalAuthEnabled *bool `json:"localAuthEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
 	Location *string `json:"location,omitzero"`
-	// Optional. Can't change once the resource exists.
-	MetricsAdvisorAadClientID *string `json:"metricsAdvisorAadClientId,omitzero"`
+	// Optional. A reference takes the client id of a Application in provider-azuread. Can't change once the resource exists.
+	MetricsAdvisorAadClientID         *string                        `json:"metricsAdvisorAadClientId,omitzero"`
+	MetricsAdvisorAadClientIDRef      *reference.NamespacedReference `json:"metricsAdvisorAadClientIdRef,omitzero"`
+	MetricsAdvisorAadClientIDSelector *reference.NamespacedSelector  `json:"metricsAdvisorAadClientIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	MetricsAdvisorAadTenantID *string `json:"metricsAdvisorAadTenantId,omitzero"`
 	// Optional. Can't change once the resource exists.
@@ -99,8 +101,10 @@ type AccountParameters struct {
 }
 
 type AccountParameters_CustomerManagedKey struct {
-	// Optional.
-	IdentityClientID *string `json:"identityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	IdentityClientID         *string                        `json:"identityClientId,omitzero"`
+	IdentityClientIDRef      *reference.NamespacedReference `json:"identityClientIdRef,omitzero"`
+	IdentityClientIDSelector *reference.NamespacedSelector  `json:"identityClientIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
 	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitzero"`
 	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitzero"`
@@ -170,6 +174,8 @@ type AccountInitParameters struct {
 	LocalAuthEnabled                                 *bool                                     `json:"localAuthEnabled,omitzero"`
 	Location                                         *string                                   `json:"location,omitzero"`
 	MetricsAdvisorAadClientID                        *string                                   `json:"metricsAdvisorAadClientId,omitzero"`
+	MetricsAdvisorAadClientIDRef                     *reference.NamespacedReference            `json:"metricsAdvisorAadClientIdRef,omitzero"`
+	MetricsAdvisorAadClientIDSelector                *reference.NamespacedSelector             `json:"metricsAdvisorAadClientIdSelector,omitzero"`
 	MetricsAdvisorAadTenantID                        *string                                   `json:"metricsAdvisorAadTenantId,omitzero"`
 	MetricsAdvisorSuperUserName                      *string                                   `json:"metricsAdvisorSuperUserName,omitzero"`
 	MetricsAdvisorWebsiteName                        *string                                   `json:"metricsAdvisorWebsiteName,omitzero"`

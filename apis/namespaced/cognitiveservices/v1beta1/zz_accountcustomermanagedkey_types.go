@@ -42,8 +42,10 @@ type AccountCustomerManagedKeyParameters struct {
 	CognitiveAccountID         *string                        `json:"cognitiveAccountId,omitzero"`
 	CognitiveAccountIDRef      *reference.NamespacedReference `json:"cognitiveAccountIdRef,omitzero"`
 	CognitiveAccountIDSelector *reference.NamespacedSelector  `json:"cognitiveAccountIdSelector,omitzero"`
-	// Optional.
-	IdentityClientID *string `json:"identityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	IdentityClientID         *string                        `json:"identityClientId,omitzero"`
+	IdentityClientIDRef      *reference.NamespacedReference `json:"identityClientIdRef,omitzero"`
+	IdentityClientIDSelector *reference.NamespacedSelector  `json:"identityClientIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
 	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitzero"`
 	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitzero"`

@@ -45,8 +45,10 @@ type AvailabilitySetParameters struct {
 	PlatformFaultDomainCount *float64 `json:"platformFaultDomainCount,omitzero"`
 	// Optional. A new resource defaults to 5. Can't change once the resource exists.
 	PlatformUpdateDomainCount *float64 `json:"platformUpdateDomainCount,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
+	// Optional. A reference takes the ID of a ProximityPlacementGroup in provider-azure-compute. Can't change once the resource exists.
+	ProximityPlacementGroupID         *string                        `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.NamespacedReference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.NamespacedSelector  `json:"proximityPlacementGroupIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
@@ -56,12 +58,14 @@ type AvailabilitySetParameters struct {
 }
 
 type AvailabilitySetInitParameters struct {
-	Location                  *string           `json:"location,omitzero"`
-	Managed                   *bool             `json:"managed,omitzero"`
-	PlatformFaultDomainCount  *float64          `json:"platformFaultDomainCount,omitzero"`
-	PlatformUpdateDomainCount *float64          `json:"platformUpdateDomainCount,omitzero"`
-	ProximityPlacementGroupID *string           `json:"proximityPlacementGroupId,omitzero"`
-	Tags                      map[string]string `json:"tags,omitzero"`
+	Location                          *string                        `json:"location,omitzero"`
+	Managed                           *bool                          `json:"managed,omitzero"`
+	PlatformFaultDomainCount          *float64                       `json:"platformFaultDomainCount,omitzero"`
+	PlatformUpdateDomainCount         *float64                       `json:"platformUpdateDomainCount,omitzero"`
+	ProximityPlacementGroupID         *string                        `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.NamespacedReference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.NamespacedSelector  `json:"proximityPlacementGroupIdSelector,omitzero"`
+	Tags                              map[string]string              `json:"tags,omitzero"`
 }
 
 type AvailabilitySetObservation struct {

@@ -42,8 +42,10 @@ type DiskEncryptionSetParameters struct {
 	AutoKeyRotationEnabled *bool `json:"autoKeyRotationEnabled,omitzero"`
 	// Optional. One of "ConfidentialVmEncryptedWithCustomerKey", "EncryptionAtRestWithCustomerKey", "EncryptionAtRestWithPlatformAndCustomerKeys". A new resource defaults to "EncryptionAtRestWithCustomerKey". Can't change once the resource exists.
 	EncryptionType *string `json:"encryptionType,omitzero"`
-	// Optional.
-	FederatedClientID *string `json:"federatedClientId,omitzero"`
+	// Optional. A reference takes the client id of a Application in provider-azuread.
+	FederatedClientID         *string                        `json:"federatedClientId,omitzero"`
+	FederatedClientIDRef      *reference.NamespacedReference `json:"federatedClientIdRef,omitzero"`
+	FederatedClientIDSelector *reference.NamespacedSelector  `json:"federatedClientIdSelector,omitzero"`
 	// Required.
 	Identity *DiskEncryptionSetParameters_Identity `json:"identity,omitzero"`
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
@@ -72,14 +74,16 @@ type DiskEncryptionSetParameters_Identity struct {
 }
 
 type DiskEncryptionSetInitParameters struct {
-	AutoKeyRotationEnabled *bool                                     `json:"autoKeyRotationEnabled,omitzero"`
-	EncryptionType         *string                                   `json:"encryptionType,omitzero"`
-	FederatedClientID      *string                                   `json:"federatedClientId,omitzero"`
-	Identity               *DiskEncryptionSetInitParameters_Identity `json:"identity,omitzero"`
-	KeyVaultKeyID          *string                                   `json:"keyVaultKeyId,omitzero"`
-	KeyVaultKeyIDRef       *reference.NamespacedReference            `json:"keyVaultKeyIdRef,omitzero"`
-	KeyVaultKeyIDSelector  *reference.NamespacedSelector             `json:"keyVaultKeyIdSelector,omitzero"`
-	Location               *string                                   `json:"location,omitzero"`
+	AutoKeyRotationEnabled    *bool                                     `json:"autoKeyRotationEnabled,omitzero"`
+	EncryptionType            *string                                   `json:"encryptionType,omitzero"`
+	FederatedClientID         *string                                   `json:"federatedClientId,omitzero"`
+	FederatedClientIDRef      *reference.NamespacedReference            `json:"federatedClientIdRef,omitzero"`
+	FederatedClientIDSelector *reference.NamespacedSelector             `json:"federatedClientIdSelector,omitzero"`
+	Identity                  *DiskEncryptionSetInitParameters_Identity `json:"identity,omitzero"`
+	KeyVaultKeyID             *string                                   `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef          *reference.NamespacedReference            `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector     *reference.NamespacedSelector             `json:"keyVaultKeyIdSelector,omitzero"`
+	Location                  *string                                   `json:"location,omitzero"`
 	// Deprecated: use keyVaultKeyId.
 	ManagedHSMKeyID *string           `json:"managedHsmKeyId,omitzero"`
 	Tags            map[string]string `json:"tags,omitzero"`

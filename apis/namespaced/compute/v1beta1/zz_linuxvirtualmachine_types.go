@@ -159,8 +159,10 @@ type LinuxVirtualMachineParameters struct {
 	TerminationNotification *LinuxVirtualMachineParameters_TerminationNotification `json:"terminationNotification,omitzero"`
 	// Optional.
 	UserData *string `json:"userData,omitzero"`
-	// Optional. Conflicts with availabilitySetId.
-	VirtualMachineScaleSetID *string `json:"virtualMachineScaleSetId,omitzero"`
+	// Optional. Conflicts with availabilitySetId. A reference takes the ID of a OrchestratedVirtualMachineScaleSet in provider-azure-compute.
+	VirtualMachineScaleSetID         *string                        `json:"virtualMachineScaleSetId,omitzero"`
+	VirtualMachineScaleSetIDRef      *reference.NamespacedReference `json:"virtualMachineScaleSetIdRef,omitzero"`
+	VirtualMachineScaleSetIDSelector *reference.NamespacedSelector  `json:"virtualMachineScaleSetIdSelector,omitzero"`
 	// Deprecated: it has no effect, as Azure no longer lets it be set.
 	VMAgentPlatformUpdatesEnabled *bool `json:"vmAgentPlatformUpdatesEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
@@ -354,6 +356,8 @@ type LinuxVirtualMachineInitParameters struct {
 	TerminationNotification                         *LinuxVirtualMachineInitParameters_TerminationNotification `json:"terminationNotification,omitzero"`
 	UserData                                        *string                                                    `json:"userData,omitzero"`
 	VirtualMachineScaleSetID                        *string                                                    `json:"virtualMachineScaleSetId,omitzero"`
+	VirtualMachineScaleSetIDRef                     *reference.NamespacedReference                             `json:"virtualMachineScaleSetIdRef,omitzero"`
+	VirtualMachineScaleSetIDSelector                *reference.NamespacedSelector                              `json:"virtualMachineScaleSetIdSelector,omitzero"`
 	// Deprecated: it has no effect, as Azure no longer lets it be set.
 	VMAgentPlatformUpdatesEnabled *bool   `json:"vmAgentPlatformUpdatesEnabled,omitzero"`
 	VtpmEnabled                   *bool   `json:"vtpmEnabled,omitzero"`

@@ -104,8 +104,10 @@ type LinuxVirtualMachineScaleSetParameters struct {
 	ExtensionsTimeBudget *string `json:"extensionsTimeBudget,omitzero"`
 	// Optional.
 	GalleryApplication []LinuxVirtualMachineScaleSetParameters_GalleryApplication `json:"galleryApplication,omitzero"`
-	// Optional.
-	HealthProbeID *string `json:"healthProbeId,omitzero"`
+	// Optional. A reference takes the ID of a LoadBalancerProbe in provider-azure-network.
+	HealthProbeID         *string                        `json:"healthProbeId,omitzero"`
+	HealthProbeIDRef      *reference.NamespacedReference `json:"healthProbeIdRef,omitzero"`
+	HealthProbeIDSelector *reference.NamespacedSelector  `json:"healthProbeIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a DedicatedHostGroup in provider-azure-compute. Can't change once the resource exists.
 	HostGroupID         *string                        `json:"hostGroupId,omitzero"`
 	HostGroupIDRef      *reference.NamespacedReference `json:"hostGroupIdRef,omitzero"`
@@ -330,16 +332,22 @@ type LinuxVirtualMachineScaleSetParameters_NetworkInterface struct {
 }
 
 type LinuxVirtualMachineScaleSetParameters_NetworkInterface_IPConfiguration struct {
-	// Optional.
-	ApplicationGatewayBackendAddressPoolIds []string `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a ApplicationGateway in provider-azure-network.
+	ApplicationGatewayBackendAddressPoolIds         []string                        `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsRefs     []reference.NamespacedReference `json:"applicationGatewayBackendAddressPoolIdsRefs,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsSelector *reference.NamespacedSelector   `json:"applicationGatewayBackendAddressPoolIdsSelector,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
 	ApplicationSecurityGroupIds         []string                        `json:"applicationSecurityGroupIds,omitzero"`
 	ApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"applicationSecurityGroupIdsRefs,omitzero"`
 	ApplicationSecurityGroupIdsSelector *reference.NamespacedSelector   `json:"applicationSecurityGroupIdsSelector,omitzero"`
-	// Optional.
-	LoadBalancerBackendAddressPoolIds []string `json:"loadBalancerBackendAddressPoolIds,omitzero"`
-	// Optional.
-	LoadBalancerInboundNATRulesIds []string `json:"loadBalancerInboundNatRulesIds,omitzero"`
+	// Optional. A reference takes the ID of a LoadBalancerBackendAddressPool in provider-azure-network.
+	LoadBalancerBackendAddressPoolIds         []string                        `json:"loadBalancerBackendAddressPoolIds,omitzero"`
+	LoadBalancerBackendAddressPoolIdsRefs     []reference.NamespacedReference `json:"loadBalancerBackendAddressPoolIdsRefs,omitzero"`
+	LoadBalancerBackendAddressPoolIdsSelector *reference.NamespacedSelector   `json:"loadBalancerBackendAddressPoolIdsSelector,omitzero"`
+	// Optional. A reference takes the ID of a LoadBalancerNatPool in provider-azure-network.
+	LoadBalancerInboundNATRulesIds         []string                        `json:"loadBalancerInboundNatRulesIds,omitzero"`
+	LoadBalancerInboundNATRulesIdsRefs     []reference.NamespacedReference `json:"loadBalancerInboundNatRulesIdsRefs,omitzero"`
+	LoadBalancerInboundNATRulesIdsSelector *reference.NamespacedSelector   `json:"loadBalancerInboundNatRulesIdsSelector,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to false.
@@ -504,6 +512,8 @@ type LinuxVirtualMachineScaleSetInitParameters struct {
 	ExtensionsTimeBudget                        *string                                                             `json:"extensionsTimeBudget,omitzero"`
 	GalleryApplication                          []LinuxVirtualMachineScaleSetInitParameters_GalleryApplication      `json:"galleryApplication,omitzero"`
 	HealthProbeID                               *string                                                             `json:"healthProbeId,omitzero"`
+	HealthProbeIDRef                            *reference.NamespacedReference                                      `json:"healthProbeIdRef,omitzero"`
+	HealthProbeIDSelector                       *reference.NamespacedSelector                                       `json:"healthProbeIdSelector,omitzero"`
 	HostGroupID                                 *string                                                             `json:"hostGroupId,omitzero"`
 	HostGroupIDRef                              *reference.NamespacedReference                                      `json:"hostGroupIdRef,omitzero"`
 	HostGroupIDSelector                         *reference.NamespacedSelector                                       `json:"hostGroupIdSelector,omitzero"`

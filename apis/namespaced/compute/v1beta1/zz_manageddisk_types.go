@@ -134,15 +134,19 @@ type ManagedDiskParameters_EncryptionSettings struct {
 type ManagedDiskParameters_EncryptionSettings_DiskEncryptionKey struct {
 	// Required.
 	SecretURL *string `json:"secretUrl,omitzero"`
-	// Required.
-	SourceVaultID *string `json:"sourceVaultId,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string                        `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.NamespacedReference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.NamespacedSelector  `json:"sourceVaultIdSelector,omitzero"`
 }
 
 type ManagedDiskParameters_EncryptionSettings_KeyEncryptionKey struct {
 	// Required.
 	KeyURL *string `json:"keyUrl,omitzero"`
-	// Required.
-	SourceVaultID *string `json:"sourceVaultId,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string                        `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.NamespacedReference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.NamespacedSelector  `json:"sourceVaultIdSelector,omitzero"`
 }
 
 type ManagedDiskInitParameters struct {

@@ -271,14 +271,18 @@ type OrchestratedVirtualMachineScaleSetParameters_NetworkInterface struct {
 }
 
 type OrchestratedVirtualMachineScaleSetParameters_NetworkInterface_IPConfiguration struct {
-	// Optional.
-	ApplicationGatewayBackendAddressPoolIds []string `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a ApplicationGateway in provider-azure-network.
+	ApplicationGatewayBackendAddressPoolIds         []string                        `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsRefs     []reference.NamespacedReference `json:"applicationGatewayBackendAddressPoolIdsRefs,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsSelector *reference.NamespacedSelector   `json:"applicationGatewayBackendAddressPoolIdsSelector,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
 	ApplicationSecurityGroupIds         []string                        `json:"applicationSecurityGroupIds,omitzero"`
 	ApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"applicationSecurityGroupIdsRefs,omitzero"`
 	ApplicationSecurityGroupIdsSelector *reference.NamespacedSelector   `json:"applicationSecurityGroupIdsSelector,omitzero"`
-	// Optional.
-	LoadBalancerBackendAddressPoolIds []string `json:"loadBalancerBackendAddressPoolIds,omitzero"`
+	// Optional. A reference takes the ID of a LoadBalancerBackendAddressPool in provider-azure-network.
+	LoadBalancerBackendAddressPoolIds         []string                        `json:"loadBalancerBackendAddressPoolIds,omitzero"`
+	LoadBalancerBackendAddressPoolIdsRefs     []reference.NamespacedReference `json:"loadBalancerBackendAddressPoolIdsRefs,omitzero"`
+	LoadBalancerBackendAddressPoolIdsSelector *reference.NamespacedSelector   `json:"loadBalancerBackendAddressPoolIdsSelector,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to false.

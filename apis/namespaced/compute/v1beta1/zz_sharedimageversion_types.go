@@ -60,8 +60,10 @@ type SharedImageVersionParameters struct {
 	ManagedImageID         *string                        `json:"managedImageId,omitzero"`
 	ManagedImageIDRef      *reference.NamespacedReference `json:"managedImageIdRef,omitzero"`
 	ManagedImageIDSelector *reference.NamespacedSelector  `json:"managedImageIdSelector,omitzero"`
-	// Optional. Set exactly one of blobUri, osDiskSnapshotId, managedImageId. Can't change once the resource exists.
-	OsDiskSnapshotID *string `json:"osDiskSnapshotId,omitzero"`
+	// Optional. Set exactly one of blobUri, osDiskSnapshotId, managedImageId. A reference takes the ID of a Snapshot in provider-azure-compute. Can't change once the resource exists.
+	OsDiskSnapshotID         *string                        `json:"osDiskSnapshotId,omitzero"`
+	OsDiskSnapshotIDRef      *reference.NamespacedReference `json:"osDiskSnapshotIdRef,omitzero"`
+	OsDiskSnapshotIDSelector *reference.NamespacedSelector  `json:"osDiskSnapshotIdSelector,omitzero"`
 	// Optional. One of "Full", "Shallow". A new resource defaults to "Full". Can't change once the resource exists.
 	ReplicationMode *string `json:"replicationMode,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
@@ -103,6 +105,8 @@ type SharedImageVersionInitParameters struct {
 	ManagedImageIDRef                    *reference.NamespacedReference                  `json:"managedImageIdRef,omitzero"`
 	ManagedImageIDSelector               *reference.NamespacedSelector                   `json:"managedImageIdSelector,omitzero"`
 	OsDiskSnapshotID                     *string                                         `json:"osDiskSnapshotId,omitzero"`
+	OsDiskSnapshotIDRef                  *reference.NamespacedReference                  `json:"osDiskSnapshotIdRef,omitzero"`
+	OsDiskSnapshotIDSelector             *reference.NamespacedSelector                   `json:"osDiskSnapshotIdSelector,omitzero"`
 	ReplicationMode                      *string                                         `json:"replicationMode,omitzero"`
 	StorageAccountID                     *string                                         `json:"storageAccountId,omitzero"`
 	StorageAccountIDRef                  *reference.NamespacedReference                  `json:"storageAccountIdRef,omitzero"`

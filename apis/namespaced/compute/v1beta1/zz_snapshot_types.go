@@ -70,8 +70,10 @@ type SnapshotParameters struct {
 	SourceURI         *string                        `json:"sourceUri,omitzero"`
 	SourceURIRef      *reference.NamespacedReference `json:"sourceUriRef,omitzero"`
 	SourceURISelector *reference.NamespacedSelector  `json:"sourceUriSelector,omitzero"`
-	// Optional. Can't change once the resource exists.
-	StorageAccountID *string `json:"storageAccountId,omitzero"`
+	// Optional. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
 }
@@ -86,15 +88,19 @@ type SnapshotParameters_EncryptionSettings struct {
 type SnapshotParameters_EncryptionSettings_DiskEncryptionKey struct {
 	// Required.
 	SecretURL *string `json:"secretUrl,omitzero"`
-	// Required.
-	SourceVaultID *string `json:"sourceVaultId,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string                        `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.NamespacedReference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.NamespacedSelector  `json:"sourceVaultIdSelector,omitzero"`
 }
 
 type SnapshotParameters_EncryptionSettings_KeyEncryptionKey struct {
 	// Required.
 	KeyURL *string `json:"keyUrl,omitzero"`
-	// Required.
-	SourceVaultID *string `json:"sourceVaultId,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string                        `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.NamespacedReference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.NamespacedSelector  `json:"sourceVaultIdSelector,omitzero"`
 }
 
 type SnapshotInitParameters struct {
@@ -115,6 +121,8 @@ type SnapshotInitParameters struct {
 	SourceURIRef               *reference.NamespacedReference             `json:"sourceUriRef,omitzero"`
 	SourceURISelector          *reference.NamespacedSelector              `json:"sourceUriSelector,omitzero"`
 	StorageAccountID           *string                                    `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef        *reference.NamespacedReference             `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector   *reference.NamespacedSelector              `json:"storageAccountIdSelector,omitzero"`
 	Tags                       map[string]string                          `json:"tags,omitzero"`
 }
 

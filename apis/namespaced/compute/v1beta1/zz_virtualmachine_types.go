@@ -55,8 +55,10 @@ type (
 type VirtualMachineParameters struct {
 	// Optional.
 	AdditionalCapabilities *VirtualMachineParameters_AdditionalCapabilities `json:"additionalCapabilities,omitzero"`
-	// Optional. If unset, Azure chooses. Conflicts with zones. Can't change once the resource exists.
-	AvailabilitySetID *string `json:"availabilitySetId,omitzero"`
+	// Optional. If unset, Azure chooses. Conflicts with zones. A reference takes the ID of a AvailabilitySet in provider-azure-compute. Can't change once the resource exists.
+	AvailabilitySetID         *string                        `json:"availabilitySetId,omitzero"`
+	AvailabilitySetIDRef      *reference.NamespacedReference `json:"availabilitySetIdRef,omitzero"`
+	AvailabilitySetIDSelector *reference.NamespacedSelector  `json:"availabilitySetIdSelector,omitzero"`
 	// Optional.
 	BootDiagnostics *VirtualMachineParameters_BootDiagnostics `json:"bootDiagnostics,omitzero"`
 	// Optional. A new resource defaults to false.
@@ -83,10 +85,14 @@ type VirtualMachineParameters struct {
 	OsProfileWindowsConfig *VirtualMachineParameters_OsProfileWindowsConfig `json:"osProfileWindowsConfig,omitzero"`
 	// Optional.
 	Plan *VirtualMachineParameters_Plan `json:"plan,omitzero"`
-	// Optional.
-	PrimaryNetworkInterfaceID *string `json:"primaryNetworkInterfaceId,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
+	// Optional. A reference takes the ID of a NetworkInterface in provider-azure-network.
+	PrimaryNetworkInterfaceID         *string                        `json:"primaryNetworkInterfaceId,omitzero"`
+	PrimaryNetworkInterfaceIDRef      *reference.NamespacedReference `json:"primaryNetworkInterfaceIdRef,omitzero"`
+	PrimaryNetworkInterfaceIDSelector *reference.NamespacedSelector  `json:"primaryNetworkInterfaceIdSelector,omitzero"`
+	// Optional. A reference takes the ID of a ProximityPlacementGroup in provider-azure-compute. Can't change once the resource exists.
+	ProximityPlacementGroupID         *string                        `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.NamespacedReference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.NamespacedSelector  `json:"proximityPlacementGroupIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
@@ -152,8 +158,10 @@ type VirtualMachineParameters_OsProfileLinuxConfig_SSHKeys struct {
 }
 
 type VirtualMachineParameters_OsProfileSecrets struct {
-	// Required.
-	SourceVaultID *string `json:"sourceVaultId,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string                        `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.NamespacedReference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.NamespacedSelector  `json:"sourceVaultIdSelector,omitzero"`
 	// Optional.
 	VaultCertificates []VirtualMachineParameters_OsProfileSecrets_VaultCertificates `json:"vaultCertificates,omitzero"`
 }
@@ -214,8 +222,10 @@ type VirtualMachineParameters_StorageDataDisk struct {
 	DiskSizeGb *float64 `json:"diskSizeGb,omitzero"`
 	// Required.
 	Lun *float64 `json:"lun,omitzero"`
-	// Optional. If unset, Azure chooses.
-	ManagedDiskID *string `json:"managedDiskId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the ID of a ManagedDisk in provider-azure-compute.
+	ManagedDiskID         *string                        `json:"managedDiskId,omitzero"`
+	ManagedDiskIDRef      *reference.NamespacedReference `json:"managedDiskIdRef,omitzero"`
+	ManagedDiskIDSelector *reference.NamespacedSelector  `json:"managedDiskIdSelector,omitzero"`
 	// Optional. One of "Premium_LRS", "StandardSSD_LRS", "Standard_LRS", "UltraSSD_LRS". If unset, Azure chooses.
 	ManagedDiskType *string `json:"managedDiskType,omitzero"`
 	// Required.
@@ -227,8 +237,10 @@ type VirtualMachineParameters_StorageDataDisk struct {
 }
 
 type VirtualMachineParameters_StorageImageReference struct {
-	// Optional. Can't change once the resource exists.
-	ID *string `json:"id,omitzero"`
+	// Optional. A reference takes the ID of a Image in provider-azure-compute. Can't change once the resource exists.
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Offer *string `json:"offer,omitzero"`
 	// Optional. Can't change once the resource exists.
@@ -248,8 +260,10 @@ type VirtualMachineParameters_StorageOsDisk struct {
 	DiskSizeGb *float64 `json:"diskSizeGb,omitzero"`
 	// Optional.
 	ImageURI *string `json:"imageUri,omitzero"`
-	// Optional. If unset, Azure chooses. Conflicts with storageOsDisk.vhdUri. Can't change once the resource exists.
-	ManagedDiskID *string `json:"managedDiskId,omitzero"`
+	// Optional. If unset, Azure chooses. Conflicts with storageOsDisk.vhdUri. A reference takes the ID of a ManagedDisk in provider-azure-compute. Can't change once the resource exists.
+	ManagedDiskID         *string                        `json:"managedDiskId,omitzero"`
+	ManagedDiskIDRef      *reference.NamespacedReference `json:"managedDiskIdRef,omitzero"`
+	ManagedDiskIDSelector *reference.NamespacedSelector  `json:"managedDiskIdSelector,omitzero"`
 	// Optional. One of "Premium_LRS", "StandardSSD_LRS", "Standard_LRS". If unset, Azure chooses. Conflicts with storageOsDisk.vhdUri.
 	ManagedDiskType *string `json:"managedDiskType,omitzero"`
 	// Required.
@@ -263,30 +277,36 @@ type VirtualMachineParameters_StorageOsDisk struct {
 }
 
 type VirtualMachineInitParameters struct {
-	AdditionalCapabilities       *VirtualMachineInitParameters_AdditionalCapabilities `json:"additionalCapabilities,omitzero"`
-	AvailabilitySetID            *string                                              `json:"availabilitySetId,omitzero"`
-	BootDiagnostics              *VirtualMachineInitParameters_BootDiagnostics        `json:"bootDiagnostics,omitzero"`
-	DeleteDataDisksOnTermination *bool                                                `json:"deleteDataDisksOnTermination,omitzero"`
-	DeleteOsDiskOnTermination    *bool                                                `json:"deleteOsDiskOnTermination,omitzero"`
-	Identity                     *VirtualMachineInitParameters_Identity               `json:"identity,omitzero"`
-	LicenseType                  *string                                              `json:"licenseType,omitzero"`
-	Location                     *string                                              `json:"location,omitzero"`
-	NetworkInterfaceIds          []string                                             `json:"networkInterfaceIds,omitzero"`
-	NetworkInterfaceIdsRefs      []reference.NamespacedReference                      `json:"networkInterfaceIdsRefs,omitzero"`
-	NetworkInterfaceIdsSelector  *reference.NamespacedSelector                        `json:"networkInterfaceIdsSelector,omitzero"`
-	OsProfile                    *VirtualMachineInitParameters_OsProfile              `json:"osProfile,omitzero"`
-	OsProfileLinuxConfig         *VirtualMachineInitParameters_OsProfileLinuxConfig   `json:"osProfileLinuxConfig,omitzero"`
-	OsProfileSecrets             []VirtualMachineInitParameters_OsProfileSecrets      `json:"osProfileSecrets,omitzero"`
-	OsProfileWindowsConfig       *VirtualMachineInitParameters_OsProfileWindowsConfig `json:"osProfileWindowsConfig,omitzero"`
-	Plan                         *VirtualMachineInitParameters_Plan                   `json:"plan,omitzero"`
-	PrimaryNetworkInterfaceID    *string                                              `json:"primaryNetworkInterfaceId,omitzero"`
-	ProximityPlacementGroupID    *string                                              `json:"proximityPlacementGroupId,omitzero"`
-	StorageDataDisk              []VirtualMachineInitParameters_StorageDataDisk       `json:"storageDataDisk,omitzero"`
-	StorageImageReference        *VirtualMachineInitParameters_StorageImageReference  `json:"storageImageReference,omitzero"`
-	StorageOsDisk                *VirtualMachineInitParameters_StorageOsDisk          `json:"storageOsDisk,omitzero"`
-	Tags                         map[string]string                                    `json:"tags,omitzero"`
-	VMSize                       *string                                              `json:"vmSize,omitzero"`
-	Zones                        []string                                             `json:"zones,omitzero"`
+	AdditionalCapabilities            *VirtualMachineInitParameters_AdditionalCapabilities `json:"additionalCapabilities,omitzero"`
+	AvailabilitySetID                 *string                                              `json:"availabilitySetId,omitzero"`
+	AvailabilitySetIDRef              *reference.NamespacedReference                       `json:"availabilitySetIdRef,omitzero"`
+	AvailabilitySetIDSelector         *reference.NamespacedSelector                        `json:"availabilitySetIdSelector,omitzero"`
+	BootDiagnostics                   *VirtualMachineInitParameters_BootDiagnostics        `json:"bootDiagnostics,omitzero"`
+	DeleteDataDisksOnTermination      *bool                                                `json:"deleteDataDisksOnTermination,omitzero"`
+	DeleteOsDiskOnTermination         *bool                                                `json:"deleteOsDiskOnTermination,omitzero"`
+	Identity                          *VirtualMachineInitParameters_Identity               `json:"identity,omitzero"`
+	LicenseType                       *string                                              `json:"licenseType,omitzero"`
+	Location                          *string                                              `json:"location,omitzero"`
+	NetworkInterfaceIds               []string                                             `json:"networkInterfaceIds,omitzero"`
+	NetworkInterfaceIdsRefs           []reference.NamespacedReference                      `json:"networkInterfaceIdsRefs,omitzero"`
+	NetworkInterfaceIdsSelector       *reference.NamespacedSelector                        `json:"networkInterfaceIdsSelector,omitzero"`
+	OsProfile                         *VirtualMachineInitParameters_OsProfile              `json:"osProfile,omitzero"`
+	OsProfileLinuxConfig              *VirtualMachineInitParameters_OsProfileLinuxConfig   `json:"osProfileLinuxConfig,omitzero"`
+	OsProfileSecrets                  []VirtualMachineInitParameters_OsProfileSecrets      `json:"osProfileSecrets,omitzero"`
+	OsProfileWindowsConfig            *VirtualMachineInitParameters_OsProfileWindowsConfig `json:"osProfileWindowsConfig,omitzero"`
+	Plan                              *VirtualMachineInitParameters_Plan                   `json:"plan,omitzero"`
+	PrimaryNetworkInterfaceID         *string                                              `json:"primaryNetworkInterfaceId,omitzero"`
+	PrimaryNetworkInterfaceIDRef      *reference.NamespacedReference                       `json:"primaryNetworkInterfaceIdRef,omitzero"`
+	PrimaryNetworkInterfaceIDSelector *reference.NamespacedSelector                        `json:"primaryNetworkInterfaceIdSelector,omitzero"`
+	ProximityPlacementGroupID         *string                                              `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.NamespacedReference                       `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.NamespacedSelector                        `json:"proximityPlacementGroupIdSelector,omitzero"`
+	StorageDataDisk                   []VirtualMachineInitParameters_StorageDataDisk       `json:"storageDataDisk,omitzero"`
+	StorageImageReference             *VirtualMachineInitParameters_StorageImageReference  `json:"storageImageReference,omitzero"`
+	StorageOsDisk                     *VirtualMachineInitParameters_StorageOsDisk          `json:"storageOsDisk,omitzero"`
+	Tags                              map[string]string                                    `json:"tags,omitzero"`
+	VMSize                            *string                                              `json:"vmSize,omitzero"`
+	Zones                             []string                                             `json:"zones,omitzero"`
 }
 
 type VirtualMachineObservation struct {

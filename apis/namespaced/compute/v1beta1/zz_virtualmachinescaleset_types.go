@@ -93,8 +93,10 @@ type VirtualMachineScaleSetParameters struct {
 	Plan *VirtualMachineScaleSetParameters_Plan `json:"plan,omitzero"`
 	// Optional. One of "Low", "Regular". Can't change once the resource exists.
 	Priority *string `json:"priority,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
+	// Optional. A reference takes the ID of a ProximityPlacementGroup in provider-azure-compute. Can't change once the resource exists.
+	ProximityPlacementGroupID         *string                        `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.NamespacedReference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.NamespacedSelector  `json:"proximityPlacementGroupIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
@@ -179,8 +181,10 @@ type VirtualMachineScaleSetParameters_NetworkProfile_DNSSettings struct {
 }
 
 type VirtualMachineScaleSetParameters_NetworkProfile_IPConfiguration struct {
-	// Optional.
-	ApplicationGatewayBackendAddressPoolIds []string `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a ApplicationGateway in provider-azure-network.
+	ApplicationGatewayBackendAddressPoolIds         []string                        `json:"applicationGatewayBackendAddressPoolIds,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsRefs     []reference.NamespacedReference `json:"applicationGatewayBackendAddressPoolIdsRefs,omitzero"`
+	ApplicationGatewayBackendAddressPoolIdsSelector *reference.NamespacedSelector   `json:"applicationGatewayBackendAddressPoolIdsSelector,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
 	ApplicationSecurityGroupIds         []string                        `json:"applicationSecurityGroupIds,omitzero"`
 	ApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"applicationSecurityGroupIdsRefs,omitzero"`
@@ -240,8 +244,10 @@ type VirtualMachineScaleSetParameters_OsProfileLinuxConfig_SSHKeys struct {
 }
 
 type VirtualMachineScaleSetParameters_OsProfileSecrets struct {
-	// Required.
-	SourceVaultID *string `json:"sourceVaultId,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	SourceVaultID         *string                        `json:"sourceVaultId,omitzero"`
+	SourceVaultIDRef      *reference.NamespacedReference `json:"sourceVaultIdRef,omitzero"`
+	SourceVaultIDSelector *reference.NamespacedSelector  `json:"sourceVaultIdSelector,omitzero"`
 	// Optional.
 	VaultCertificates []VirtualMachineScaleSetParameters_OsProfileSecrets_VaultCertificates `json:"vaultCertificates,omitzero"`
 }
@@ -357,34 +363,36 @@ type VirtualMachineScaleSetParameters_StorageProfileOsDisk struct {
 }
 
 type VirtualMachineScaleSetInitParameters struct {
-	AutomaticOsUpgrade           *bool                                                              `json:"automaticOsUpgrade,omitzero"`
-	BootDiagnostics              *VirtualMachineScaleSetInitParameters_BootDiagnostics              `json:"bootDiagnostics,omitzero"`
-	EvictionPolicy               *string                                                            `json:"evictionPolicy,omitzero"`
-	Extension                    []VirtualMachineScaleSetInitParameters_Extension                   `json:"extension,omitzero"`
-	HealthProbeID                *string                                                            `json:"healthProbeId,omitzero"`
-	HealthProbeIDRef             *reference.NamespacedReference                                     `json:"healthProbeIdRef,omitzero"`
-	HealthProbeIDSelector        *reference.NamespacedSelector                                      `json:"healthProbeIdSelector,omitzero"`
-	Identity                     *VirtualMachineScaleSetInitParameters_Identity                     `json:"identity,omitzero"`
-	LicenseType                  *string                                                            `json:"licenseType,omitzero"`
-	Location                     *string                                                            `json:"location,omitzero"`
-	NetworkProfile               []VirtualMachineScaleSetInitParameters_NetworkProfile              `json:"networkProfile,omitzero"`
-	OsProfile                    *VirtualMachineScaleSetInitParameters_OsProfile                    `json:"osProfile,omitzero"`
-	OsProfileLinuxConfig         *VirtualMachineScaleSetInitParameters_OsProfileLinuxConfig         `json:"osProfileLinuxConfig,omitzero"`
-	OsProfileSecrets             []VirtualMachineScaleSetInitParameters_OsProfileSecrets            `json:"osProfileSecrets,omitzero"`
-	OsProfileWindowsConfig       *VirtualMachineScaleSetInitParameters_OsProfileWindowsConfig       `json:"osProfileWindowsConfig,omitzero"`
-	Overprovision                *bool                                                              `json:"overprovision,omitzero"`
-	Plan                         *VirtualMachineScaleSetInitParameters_Plan                         `json:"plan,omitzero"`
-	Priority                     *string                                                            `json:"priority,omitzero"`
-	ProximityPlacementGroupID    *string                                                            `json:"proximityPlacementGroupId,omitzero"`
-	RollingUpgradePolicy         *VirtualMachineScaleSetInitParameters_RollingUpgradePolicy         `json:"rollingUpgradePolicy,omitzero"`
-	SinglePlacementGroup         *bool                                                              `json:"singlePlacementGroup,omitzero"`
-	Sku                          *VirtualMachineScaleSetInitParameters_Sku                          `json:"sku,omitzero"`
-	StorageProfileDataDisk       []VirtualMachineScaleSetInitParameters_StorageProfileDataDisk      `json:"storageProfileDataDisk,omitzero"`
-	StorageProfileImageReference *VirtualMachineScaleSetInitParameters_StorageProfileImageReference `json:"storageProfileImageReference,omitzero"`
-	StorageProfileOsDisk         *VirtualMachineScaleSetInitParameters_StorageProfileOsDisk         `json:"storageProfileOsDisk,omitzero"`
-	Tags                         map[string]string                                                  `json:"tags,omitzero"`
-	UpgradePolicyMode            *string                                                            `json:"upgradePolicyMode,omitzero"`
-	Zones                        []string                                                           `json:"zones,omitzero"`
+	AutomaticOsUpgrade                *bool                                                              `json:"automaticOsUpgrade,omitzero"`
+	BootDiagnostics                   *VirtualMachineScaleSetInitParameters_BootDiagnostics              `json:"bootDiagnostics,omitzero"`
+	EvictionPolicy                    *string                                                            `json:"evictionPolicy,omitzero"`
+	Extension                         []VirtualMachineScaleSetInitParameters_Extension                   `json:"extension,omitzero"`
+	HealthProbeID                     *string                                                            `json:"healthProbeId,omitzero"`
+	HealthProbeIDRef                  *reference.NamespacedReference                                     `json:"healthProbeIdRef,omitzero"`
+	HealthProbeIDSelector             *reference.NamespacedSelector                                      `json:"healthProbeIdSelector,omitzero"`
+	Identity                          *VirtualMachineScaleSetInitParameters_Identity                     `json:"identity,omitzero"`
+	LicenseType                       *string                                                            `json:"licenseType,omitzero"`
+	Location                          *string                                                            `json:"location,omitzero"`
+	NetworkProfile                    []VirtualMachineScaleSetInitParameters_NetworkProfile              `json:"networkProfile,omitzero"`
+	OsProfile                         *VirtualMachineScaleSetInitParameters_OsProfile                    `json:"osProfile,omitzero"`
+	OsProfileLinuxConfig              *VirtualMachineScaleSetInitParameters_OsProfileLinuxConfig         `json:"osProfileLinuxConfig,omitzero"`
+	OsProfileSecrets                  []VirtualMachineScaleSetInitParameters_OsProfileSecrets            `json:"osProfileSecrets,omitzero"`
+	OsProfileWindowsConfig            *VirtualMachineScaleSetInitParameters_OsProfileWindowsConfig       `json:"osProfileWindowsConfig,omitzero"`
+	Overprovision                     *bool                                                              `json:"overprovision,omitzero"`
+	Plan                              *VirtualMachineScaleSetInitParameters_Plan                         `json:"plan,omitzero"`
+	Priority                          *string                                                            `json:"priority,omitzero"`
+	ProximityPlacementGroupID         *string                                                            `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.NamespacedReference                                     `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.NamespacedSelector                                      `json:"proximityPlacementGroupIdSelector,omitzero"`
+	RollingUpgradePolicy              *VirtualMachineScaleSetInitParameters_RollingUpgradePolicy         `json:"rollingUpgradePolicy,omitzero"`
+	SinglePlacementGroup              *bool                                                              `json:"singlePlacementGroup,omitzero"`
+	Sku                               *VirtualMachineScaleSetInitParameters_Sku                          `json:"sku,omitzero"`
+	StorageProfileDataDisk            []VirtualMachineScaleSetInitParameters_StorageProfileDataDisk      `json:"storageProfileDataDisk,omitzero"`
+	StorageProfileImageReference      *VirtualMachineScaleSetInitParameters_StorageProfileImageReference `json:"storageProfileImageReference,omitzero"`
+	StorageProfileOsDisk              *VirtualMachineScaleSetInitParameters_StorageProfileOsDisk         `json:"storageProfileOsDisk,omitzero"`
+	Tags                              map[string]string                                                  `json:"tags,omitzero"`
+	UpgradePolicyMode                 *string                                                            `json:"upgradePolicyMode,omitzero"`
+	Zones                             []string                                                           `json:"zones,omitzero"`
 }
 
 type VirtualMachineScaleSetObservation struct {

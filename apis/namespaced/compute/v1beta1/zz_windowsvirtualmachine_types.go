@@ -166,8 +166,10 @@ type WindowsVirtualMachineParameters struct {
 	Timezone *string `json:"timezone,omitzero"`
 	// Optional.
 	UserData *string `json:"userData,omitzero"`
-	// Optional. Conflicts with availabilitySetId.
-	VirtualMachineScaleSetID *string `json:"virtualMachineScaleSetId,omitzero"`
+	// Optional. Conflicts with availabilitySetId. A reference takes the ID of a OrchestratedVirtualMachineScaleSet in provider-azure-compute.
+	VirtualMachineScaleSetID         *string                        `json:"virtualMachineScaleSetId,omitzero"`
+	VirtualMachineScaleSetIDRef      *reference.NamespacedReference `json:"virtualMachineScaleSetIdRef,omitzero"`
+	VirtualMachineScaleSetIDSelector *reference.NamespacedSelector  `json:"virtualMachineScaleSetIdSelector,omitzero"`
 	// Deprecated: it has no effect, as Azure no longer lets it be set.
 	VMAgentPlatformUpdatesEnabled *bool `json:"vmAgentPlatformUpdatesEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
@@ -376,6 +378,8 @@ type WindowsVirtualMachineInitParameters struct {
 	Timezone                          *string                                                      `json:"timezone,omitzero"`
 	UserData                          *string                                                      `json:"userData,omitzero"`
 	VirtualMachineScaleSetID          *string                                                      `json:"virtualMachineScaleSetId,omitzero"`
+	VirtualMachineScaleSetIDRef       *reference.NamespacedReference                               `json:"virtualMachineScaleSetIdRef,omitzero"`
+	VirtualMachineScaleSetIDSelector  *reference.NamespacedSelector                                `json:"virtualMachineScaleSetIdSelector,omitzero"`
 	// Deprecated: it has no effect, as Azure no longer lets it be set.
 	VMAgentPlatformUpdatesEnabled *bool                                               `json:"vmAgentPlatformUpdatesEnabled,omitzero"`
 	VtpmEnabled                   *bool                                               `json:"vtpmEnabled,omitzero"`

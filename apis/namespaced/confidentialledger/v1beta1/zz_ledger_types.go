@@ -58,9 +58,11 @@ type LedgerParameters struct {
 type LedgerParameters_AzureadBasedServicePrincipal struct {
 	// Required. One of "Administrator", "Contributor", "Reader".
 	LedgerRoleName *string `json:"ledgerRoleName,omitzero"`
-	// Required.
-	PrincipalID *string `json:"principalId,omitzero"`
-	// Required.
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

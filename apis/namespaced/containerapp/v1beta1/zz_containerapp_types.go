@@ -186,10 +186,14 @@ type ContainerAppParameters_Registry struct {
 }
 
 type ContainerAppParameters_Secret struct {
-	// Optional.
-	Identity *string `json:"identity,omitzero"`
-	// Optional.
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitzero"`
+	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
+	Identity         *string                        `json:"identity,omitzero"`
+	IdentityRef      *reference.NamespacedReference `json:"identityRef,omitzero"`
+	IdentitySelector *reference.NamespacedSelector  `json:"identitySelector,omitzero"`
+	// Optional. A reference takes the versionless id of a Secret in provider-azure-keyvault.
+	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
 	// Deprecated: use secret.name.

@@ -174,8 +174,10 @@ type ContainerJobParameters_ScheduleTriggerConfig struct {
 }
 
 type ContainerJobParameters_Secret struct {
-	// Optional.
-	Identity *string `json:"identity,omitzero"`
+	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
+	Identity         *string                        `json:"identity,omitzero"`
+	IdentityRef      *reference.NamespacedReference `json:"identityRef,omitzero"`
+	IdentitySelector *reference.NamespacedSelector  `json:"identitySelector,omitzero"`
 	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
 	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitzero"`
 	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`

@@ -70,10 +70,14 @@ type EnvironmentDaprComponentParameters_Metadata struct {
 }
 
 type EnvironmentDaprComponentParameters_Secret struct {
-	// Optional.
-	Identity *string `json:"identity,omitzero"`
-	// Optional.
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitzero"`
+	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
+	Identity         *string                        `json:"identity,omitzero"`
+	IdentityRef      *reference.NamespacedReference `json:"identityRef,omitzero"`
+	IdentitySelector *reference.NamespacedSelector  `json:"identitySelector,omitzero"`
+	// Optional. A reference takes the versionless id of a Secret in provider-azure-keyvault.
+	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
 	// Optional. Read from a Secret.

@@ -250,8 +250,10 @@ type ContainerGroupParameters_Diagnostics_LogAnalytics struct {
 	LogType *string `json:"logType,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Metadata map[string]string `json:"metadata,omitzero"`
-	// Required. Can't change once the resource exists.
-	WorkspaceID *string `json:"workspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 	// Required. Read from a Secret. Can't change once the resource exists.
 	WorkspaceKeySecretRef *xpv2.LocalSecretKeySelector `json:"workspaceKeySecretRef,omitzero"`
 }

@@ -149,8 +149,10 @@ type RegistryParameters_NetworkRuleSet_IPRule struct {
 type RegistryParameters_NetworkRuleSet_VirtualNetwork struct {
 	// Optional.
 	Action *string `json:"action,omitzero"`
-	// Optional.
-	SubnetID *string `json:"subnetId,omitzero"`
+	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
 type RegistryParameters_RetentionPolicy struct {

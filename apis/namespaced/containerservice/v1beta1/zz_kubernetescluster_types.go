@@ -281,8 +281,10 @@ type KubernetesClusterParameters_AutoScalerProfile struct {
 }
 
 type KubernetesClusterParameters_AzureActiveDirectoryRoleBasedAccessControl struct {
-	// Optional.
-	AdminGroupObjectIds []string `json:"adminGroupObjectIds,omitzero"`
+	// Optional. A reference takes the principal id of a Group in provider-azuread.
+	AdminGroupObjectIds         []string                        `json:"adminGroupObjectIds,omitzero"`
+	AdminGroupObjectIdsRefs     []reference.NamespacedReference `json:"adminGroupObjectIdsRefs,omitzero"`
+	AdminGroupObjectIdsSelector *reference.NamespacedSelector   `json:"adminGroupObjectIdsSelector,omitzero"`
 	// Optional.
 	AzureRbacEnabled *bool `json:"azureRbacEnabled,omitzero"`
 	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
@@ -293,7 +295,7 @@ type KubernetesClusterParameters_AzureActiveDirectoryRoleBasedAccessControl stru
 	ServerAppID *string `json:"serverAppId,omitzero"`
 	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
 	ServerAppSecretSecretRef *xpv2.LocalSecretKeySelector `json:"serverAppSecretSecretRef,omitzero"`
-	// Optional. If unset, Azure chooses.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant where azurerm needs one.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
@@ -594,10 +596,14 @@ type KubernetesClusterParameters_KeyVaultSecretsProvider struct {
 }
 
 type KubernetesClusterParameters_KubeletIdentity struct {
-	// Optional. If unset, Azure chooses. Needs kubeletIdentity.objectId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. Can't change once the resource exists.
-	ClientID *string `json:"clientId,omitzero"`
-	// Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Optional. If unset, Azure chooses. Needs kubeletIdentity.objectId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
+	// Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId, kubeletIdentity.objectId, identity.identityIds. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
 	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitzero"`
 	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitzero"`
@@ -766,10 +772,14 @@ type KubernetesClusterParameters_NetworkProfile_LoadBalancerProfile struct {
 	ManagedOutboundIPCount *float64 `json:"managedOutboundIpCount,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with networkProfile.loadBalancerProfile.outboundIpPrefixIds, networkProfile.loadBalancerProfile.outboundIpAddressIds.
 	ManagedOutboundIPv6Count *float64 `json:"managedOutboundIpv6Count,omitzero"`
-	// Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount, networkProfile.loadBalancerProfile.outboundIpPrefixIds.
-	OutboundIPAddressIds []string `json:"outboundIpAddressIds,omitzero"`
-	// Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount, networkProfile.loadBalancerProfile.outboundIpAddressIds.
-	OutboundIPPrefixIds []string `json:"outboundIpPrefixIds,omitzero"`
+	// Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount, networkProfile.loadBalancerProfile.outboundIpPrefixIds. A reference takes the ID of a PublicIP in provider-azure-network.
+	OutboundIPAddressIds         []string                        `json:"outboundIpAddressIds,omitzero"`
+	OutboundIPAddressIdsRefs     []reference.NamespacedReference `json:"outboundIpAddressIdsRefs,omitzero"`
+	OutboundIPAddressIdsSelector *reference.NamespacedSelector   `json:"outboundIpAddressIdsSelector,omitzero"`
+	// Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount, networkProfile.loadBalancerProfile.outboundIpAddressIds. A reference takes the ID of a PublicIPPrefix in provider-azure-network.
+	OutboundIPPrefixIds         []string                        `json:"outboundIpPrefixIds,omitzero"`
+	OutboundIPPrefixIdsRefs     []reference.NamespacedReference `json:"outboundIpPrefixIdsRefs,omitzero"`
+	OutboundIPPrefixIdsSelector *reference.NamespacedSelector   `json:"outboundIpPrefixIdsSelector,omitzero"`
 	// Optional. A new resource defaults to 0.
 	OutboundPortsAllocated *float64 `json:"outboundPortsAllocated,omitzero"`
 }
@@ -826,8 +836,10 @@ type KubernetesClusterParameters_ServiceMeshProfile_CertificateAuthority struct 
 }
 
 type KubernetesClusterParameters_ServicePrincipal struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 }

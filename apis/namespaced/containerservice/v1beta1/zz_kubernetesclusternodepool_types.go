@@ -100,8 +100,10 @@ type KubernetesClusterNodePoolParameters struct {
 	NodeNetworkProfile *KubernetesClusterNodePoolParameters_NodeNetworkProfile `json:"nodeNetworkProfile,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
 	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitzero"`
-	// Optional. Needs nodePublicIpEnabled. Can't change once the resource exists.
-	NodePublicIPPrefixID *string `json:"nodePublicIpPrefixId,omitzero"`
+	// Optional. Needs nodePublicIpEnabled. A reference takes the ID of a PublicIPPrefix in provider-azure-network. Can't change once the resource exists.
+	NodePublicIPPrefixID         *string                        `json:"nodePublicIpPrefixId,omitzero"`
+	NodePublicIPPrefixIDRef      *reference.NamespacedReference `json:"nodePublicIpPrefixIdRef,omitzero"`
+	NodePublicIPPrefixIDSelector *reference.NamespacedSelector  `json:"nodePublicIpPrefixIdSelector,omitzero"`
 	// Optional.
 	NodeTaints []string `json:"nodeTaints,omitzero"`
 	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it.
@@ -324,6 +326,8 @@ type KubernetesClusterNodePoolInitParameters struct {
 	NodeNetworkProfile                *KubernetesClusterNodePoolInitParameters_NodeNetworkProfile `json:"nodeNetworkProfile,omitzero"`
 	NodePublicIPEnabled               *bool                                                       `json:"nodePublicIpEnabled,omitzero"`
 	NodePublicIPPrefixID              *string                                                     `json:"nodePublicIpPrefixId,omitzero"`
+	NodePublicIPPrefixIDRef           *reference.NamespacedReference                              `json:"nodePublicIpPrefixIdRef,omitzero"`
+	NodePublicIPPrefixIDSelector      *reference.NamespacedSelector                               `json:"nodePublicIpPrefixIdSelector,omitzero"`
 	NodeTaints                        []string                                                    `json:"nodeTaints,omitzero"`
 	OrchestratorVersion               *string                                                     `json:"orchestratorVersion,omitzero"`
 	OsDiskSizeGb                      *float64                                                    `json:"osDiskSizeGb,omitzero"`

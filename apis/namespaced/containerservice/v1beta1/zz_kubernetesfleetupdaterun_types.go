@@ -42,8 +42,10 @@ type (
 )
 
 type KubernetesFleetUpdateRunParameters struct {
-	// Optional. Conflicts with stage.
-	FleetUpdateStrategyID *string `json:"fleetUpdateStrategyId,omitzero"`
+	// Optional. Conflicts with stage. A reference takes the ID of a KubernetesFleetUpdateStrategy in provider-azure-containerservice.
+	FleetUpdateStrategyID         *string                        `json:"fleetUpdateStrategyId,omitzero"`
+	FleetUpdateStrategyIDRef      *reference.NamespacedReference `json:"fleetUpdateStrategyIdRef,omitzero"`
+	FleetUpdateStrategyIDSelector *reference.NamespacedSelector  `json:"fleetUpdateStrategyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a KubernetesFleetManager in provider-azure-containerservice. Can't change once the resource exists.
 	KubernetesFleetManagerID         *string                        `json:"kubernetesFleetManagerId,omitzero"`
 	KubernetesFleetManagerIDRef      *reference.NamespacedReference `json:"kubernetesFleetManagerIdRef,omitzero"`
@@ -88,9 +90,11 @@ type KubernetesFleetUpdateRunParameters_Stage_Group struct {
 }
 
 type KubernetesFleetUpdateRunInitParameters struct {
-	FleetUpdateStrategyID *string                                                      `json:"fleetUpdateStrategyId,omitzero"`
-	ManagedClusterUpdate  *KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate `json:"managedClusterUpdate,omitzero"`
-	Stage                 []KubernetesFleetUpdateRunInitParameters_Stage               `json:"stage,omitzero"`
+	FleetUpdateStrategyID         *string                                                      `json:"fleetUpdateStrategyId,omitzero"`
+	FleetUpdateStrategyIDRef      *reference.NamespacedReference                               `json:"fleetUpdateStrategyIdRef,omitzero"`
+	FleetUpdateStrategyIDSelector *reference.NamespacedSelector                                `json:"fleetUpdateStrategyIdSelector,omitzero"`
+	ManagedClusterUpdate          *KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate `json:"managedClusterUpdate,omitzero"`
+	Stage                         []KubernetesFleetUpdateRunInitParameters_Stage               `json:"stage,omitzero"`
 }
 
 type KubernetesFleetUpdateRunObservation struct {

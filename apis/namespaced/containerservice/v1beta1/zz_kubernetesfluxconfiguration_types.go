@@ -69,8 +69,10 @@ type KubernetesFluxConfigurationParameters struct {
 type KubernetesFluxConfigurationParameters_BlobStorage struct {
 	// Optional. Read from a Secret. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
 	AccountKeySecretRef *xpv2.LocalSecretKeySelector `json:"accountKeySecretRef,omitzero"`
-	// Required.
-	ContainerID *string `json:"containerId,omitzero"`
+	// Required. A reference takes the url of a Container in provider-azure-storage.
+	ContainerID         *string                        `json:"containerId,omitzero"`
+	ContainerIDRef      *reference.NamespacedReference `json:"containerIdRef,omitzero"`
+	ContainerIDSelector *reference.NamespacedSelector  `json:"containerIdSelector,omitzero"`
 	// Optional. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
 	LocalAuthReference *string `json:"localAuthReference,omitzero"`
 	// Optional. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
@@ -86,8 +88,10 @@ type KubernetesFluxConfigurationParameters_BlobStorage struct {
 }
 
 type KubernetesFluxConfigurationParameters_BlobStorage_ManagedIdentity struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 }
 
 type KubernetesFluxConfigurationParameters_BlobStorage_ServicePrincipal struct {
@@ -97,11 +101,13 @@ type KubernetesFluxConfigurationParameters_BlobStorage_ServicePrincipal struct {
 	ClientCertificatePasswordSecretRef *xpv2.LocalSecretKeySelector `json:"clientCertificatePasswordSecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
 	ClientCertificateSendChain *bool `json:"clientCertificateSendChain,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of blobStorage.servicePrincipal.clientCertificateBase64SecretRef, blobStorage.servicePrincipal.clientSecretSecretRef.
 	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

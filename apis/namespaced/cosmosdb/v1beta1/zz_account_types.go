@@ -83,8 +83,10 @@ type AccountParameters struct {
 	IPRangeFilter []string `json:"ipRangeFilter,omitzero"`
 	// Optional. A new resource defaults to false.
 	IsVirtualNetworkFilterEnabled *bool `json:"isVirtualNetworkFilterEnabled,omitzero"`
-	// Optional. Can't change once the resource exists.
-	KeyVaultKeyID *string `json:"keyVaultKeyId,omitzero"`
+	// Optional. A reference takes the versionless id of a Key in provider-azure-keyvault. Can't change once the resource exists.
+	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Optional. One of "GlobalDocumentDB", "MongoDB", "Parse". A new resource defaults to "GlobalDocumentDB". Can't change once the resource exists.
 	Kind *string `json:"kind,omitzero"`
 	// Deprecated: use localAuthenticationEnabled.
@@ -103,8 +105,10 @@ type AccountParameters struct {
 	MultipleWriteLocationsEnabled *bool `json:"multipleWriteLocationsEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
 	NetworkACLBypassForAzureServices *bool `json:"networkAclBypassForAzureServices,omitzero"`
-	// Optional.
-	NetworkACLBypassIds []string `json:"networkAclBypassIds,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	NetworkACLBypassIds         []string                        `json:"networkAclBypassIds,omitzero"`
+	NetworkACLBypassIdsRefs     []reference.NamespacedReference `json:"networkAclBypassIdsRefs,omitzero"`
+	NetworkACLBypassIdsSelector *reference.NamespacedSelector   `json:"networkAclBypassIdsSelector,omitzero"`
 	// Required. One of "Standard".
 	OfferType *string `json:"offerType,omitzero"`
 	// Optional. A new resource defaults to false.
@@ -221,8 +225,10 @@ type AccountParameters_Restore_GremlinDatabase struct {
 }
 
 type AccountParameters_VirtualNetworkRule struct {
-	// Required.
-	ID *string `json:"id,omitzero"`
+	// Required. A reference takes the ID of a Subnet in provider-azure-network.
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	IgnoreMissingVnetServiceEndpoint *bool `json:"ignoreMissingVnetServiceEndpoint,omitzero"`
 }
@@ -246,6 +252,8 @@ type AccountInitParameters struct {
 	IPRangeFilter                  []string                                 `json:"ipRangeFilter,omitzero"`
 	IsVirtualNetworkFilterEnabled  *bool                                    `json:"isVirtualNetworkFilterEnabled,omitzero"`
 	KeyVaultKeyID                  *string                                  `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef               *reference.NamespacedReference           `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector          *reference.NamespacedSelector            `json:"keyVaultKeyIdSelector,omitzero"`
 	Kind                           *string                                  `json:"kind,omitzero"`
 	// Deprecated: use localAuthenticationEnabled.
 	LocalAuthenticationDisabled *bool   `json:"localAuthenticationDisabled,omitzero"`
@@ -258,6 +266,8 @@ type AccountInitParameters struct {
 	MultipleWriteLocationsEnabled    *bool                                      `json:"multipleWriteLocationsEnabled,omitzero"`
 	NetworkACLBypassForAzureServices *bool                                      `json:"networkAclBypassForAzureServices,omitzero"`
 	NetworkACLBypassIds              []string                                   `json:"networkAclBypassIds,omitzero"`
+	NetworkACLBypassIdsRefs          []reference.NamespacedReference            `json:"networkAclBypassIdsRefs,omitzero"`
+	NetworkACLBypassIdsSelector      *reference.NamespacedSelector              `json:"networkAclBypassIdsSelector,omitzero"`
 	OfferType                        *string                                    `json:"offerType,omitzero"`
 	PartitionMergeEnabled            *bool                                      `json:"partitionMergeEnabled,omitzero"`
 	PublicNetworkAccessEnabled       *bool                                      `json:"publicNetworkAccessEnabled,omitzero"`

@@ -92,8 +92,10 @@ type MongoClusterParameters struct {
 }
 
 type MongoClusterParameters_CustomerManagedKey struct {
-	// Required.
-	KeyVaultKeyID *string `json:"keyVaultKeyId,omitzero"`
+	// Required. A reference takes the versionless id of a Key in provider-azure-keyvault.
+	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
 	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitzero"`
 	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitzero"`

@@ -45,8 +45,10 @@ type MongoClusterUserParameters struct {
 	MongoClusterID         *string                        `json:"mongoClusterId,omitzero"`
 	MongoClusterIDRef      *reference.NamespacedReference `json:"mongoClusterIdRef,omitzero"`
 	MongoClusterIDSelector *reference.NamespacedSelector  `json:"mongoClusterIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Required. One of "servicePrincipal", "user". Can't change once the resource exists.
 	PrincipalType *string `json:"principalType,omitzero"`
 	// Required. Can't change once the resource exists.

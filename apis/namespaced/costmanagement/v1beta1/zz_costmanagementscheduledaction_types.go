@@ -10,6 +10,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	"github.com/providerazure/provider-azure/apis/namespaced"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // CostManagementScheduledAction manages what azurerm calls azurerm_cost_management_scheduled_action. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/cost_management_scheduled_action.html.markdown
@@ -58,8 +59,10 @@ type CostManagementScheduledActionParameters struct {
 	Message *string `json:"message,omitzero"`
 	// Required.
 	StartDate *string `json:"startDate,omitzero"`
-	// Required. Can't change once the resource exists.
-	ViewID *string `json:"viewId,omitzero"`
+	// Required. A reference takes the ID of a SubscriptionCostManagementView in provider-azure-costmanagement. Can't change once the resource exists.
+	ViewID         *string                        `json:"viewId,omitzero"`
+	ViewIDRef      *reference.NamespacedReference `json:"viewIdRef,omitzero"`
+	ViewIDSelector *reference.NamespacedSelector  `json:"viewIdSelector,omitzero"`
 	// Optional. One of "First", "Fourth", "Last", "Second", "Third".
 	WeeksOfMonth []string `json:"weeksOfMonth,omitzero"`
 }

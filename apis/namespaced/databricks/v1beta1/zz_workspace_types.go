@@ -39,8 +39,10 @@ type (
 )
 
 type WorkspaceParameters struct {
-	// Optional. Needs defaultStorageFirewallEnabled.
-	AccessConnectorID *string `json:"accessConnectorId,omitzero"`
+	// Optional. Needs defaultStorageFirewallEnabled. A reference takes the ID of a AccessConnector in provider-azure-databricks.
+	AccessConnectorID         *string                        `json:"accessConnectorId,omitzero"`
+	AccessConnectorIDRef      *reference.NamespacedReference `json:"accessConnectorIdRef,omitzero"`
+	AccessConnectorIDSelector *reference.NamespacedSelector  `json:"accessConnectorIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	CustomParameters *WorkspaceParameters_CustomParameters `json:"customParameters,omitzero"`
 	// Optional. A new resource defaults to false.
@@ -106,16 +108,20 @@ type WorkspaceParameters_CustomParameters struct {
 	PrivateSubnetName         *string                        `json:"privateSubnetName,omitzero"`
 	PrivateSubnetNameRef      *reference.NamespacedReference `json:"privateSubnetNameRef,omitzero"`
 	PrivateSubnetNameSelector *reference.NamespacedSelector  `json:"privateSubnetNameSelector,omitzero"`
-	// Optional.
-	PrivateSubnetNetworkSecurityGroupAssociationID *string `json:"privateSubnetNetworkSecurityGroupAssociationId,omitzero"`
+	// Optional. A reference takes the ID of a SubnetNetworkSecurityGroupAssociation in provider-azure-network.
+	PrivateSubnetNetworkSecurityGroupAssociationID         *string                        `json:"privateSubnetNetworkSecurityGroupAssociationId,omitzero"`
+	PrivateSubnetNetworkSecurityGroupAssociationIDRef      *reference.NamespacedReference `json:"privateSubnetNetworkSecurityGroupAssociationIdRef,omitzero"`
+	PrivateSubnetNetworkSecurityGroupAssociationIDSelector *reference.NamespacedSelector  `json:"privateSubnetNetworkSecurityGroupAssociationIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	PublicIPName *string `json:"publicIpName,omitzero"`
 	// Optional. A reference takes the external name of a Subnet in provider-azure-network. Can't change once the resource exists.
 	PublicSubnetName         *string                        `json:"publicSubnetName,omitzero"`
 	PublicSubnetNameRef      *reference.NamespacedReference `json:"publicSubnetNameRef,omitzero"`
 	PublicSubnetNameSelector *reference.NamespacedSelector  `json:"publicSubnetNameSelector,omitzero"`
-	// Optional.
-	PublicSubnetNetworkSecurityGroupAssociationID *string `json:"publicSubnetNetworkSecurityGroupAssociationId,omitzero"`
+	// Optional. A reference takes the ID of a SubnetNetworkSecurityGroupAssociation in provider-azure-network.
+	PublicSubnetNetworkSecurityGroupAssociationID         *string                        `json:"publicSubnetNetworkSecurityGroupAssociationId,omitzero"`
+	PublicSubnetNetworkSecurityGroupAssociationIDRef      *reference.NamespacedReference `json:"publicSubnetNetworkSecurityGroupAssociationIdRef,omitzero"`
+	PublicSubnetNetworkSecurityGroupAssociationIDSelector *reference.NamespacedSelector  `json:"publicSubnetNetworkSecurityGroupAssociationIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	StorageAccountName *string `json:"storageAccountName,omitzero"`
 	// Optional. If unset, Azure chooses.
@@ -141,6 +147,8 @@ type WorkspaceParameters_EnhancedSecurityCompliance struct {
 
 type WorkspaceInitParameters struct {
 	AccessConnectorID                        *string                                             `json:"accessConnectorId,omitzero"`
+	AccessConnectorIDRef                     *reference.NamespacedReference                      `json:"accessConnectorIdRef,omitzero"`
+	AccessConnectorIDSelector                *reference.NamespacedSelector                       `json:"accessConnectorIdSelector,omitzero"`
 	CustomParameters                         *WorkspaceInitParameters_CustomParameters           `json:"customParameters,omitzero"`
 	CustomerManagedKeyEnabled                *bool                                               `json:"customerManagedKeyEnabled,omitzero"`
 	DefaultStorageFirewallEnabled            *bool                                               `json:"defaultStorageFirewallEnabled,omitzero"`

@@ -46,11 +46,13 @@ type CredentialServicePrincipalParameters struct {
 	DataFactoryIDSelector *reference.NamespacedSelector  `json:"dataFactoryIdSelector,omitzero"`
 	// Optional.
 	Description *string `json:"description,omitzero"`
-	// Required.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ServicePrincipalID         *string                        `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.NamespacedReference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.NamespacedSelector  `json:"servicePrincipalIdSelector,omitzero"`
 	// Optional.
 	ServicePrincipalKey *CredentialServicePrincipalParameters_ServicePrincipalKey `json:"servicePrincipalKey,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
@@ -68,11 +70,13 @@ type CredentialServicePrincipalParameters_ServicePrincipalKey struct {
 }
 
 type CredentialServicePrincipalInitParameters struct {
-	Annotations         []string                                                      `json:"annotations,omitzero"`
-	Description         *string                                                       `json:"description,omitzero"`
-	ServicePrincipalID  *string                                                       `json:"servicePrincipalId,omitzero"`
-	ServicePrincipalKey *CredentialServicePrincipalInitParameters_ServicePrincipalKey `json:"servicePrincipalKey,omitzero"`
-	TenantID            *string                                                       `json:"tenantId,omitzero"`
+	Annotations                []string                                                      `json:"annotations,omitzero"`
+	Description                *string                                                       `json:"description,omitzero"`
+	ServicePrincipalID         *string                                                       `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.NamespacedReference                                `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.NamespacedSelector                                 `json:"servicePrincipalIdSelector,omitzero"`
+	ServicePrincipalKey        *CredentialServicePrincipalInitParameters_ServicePrincipalKey `json:"servicePrincipalKey,omitzero"`
+	TenantID                   *string                                                       `json:"tenantId,omitzero"`
 }
 
 type CredentialServicePrincipalObservation struct {

@@ -41,8 +41,10 @@ type (
 )
 
 type FactoryParameters struct {
-	// Optional. If unset, Azure chooses.
-	CustomerManagedKeyID *string `json:"customerManagedKeyId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the ID of a Key in provider-azure-keyvault.
+	CustomerManagedKeyID         *string                        `json:"customerManagedKeyId,omitzero"`
+	CustomerManagedKeyIDRef      *reference.NamespacedReference `json:"customerManagedKeyIdRef,omitzero"`
+	CustomerManagedKeyIDSelector *reference.NamespacedSelector  `json:"customerManagedKeyIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
 	CustomerManagedKeyIdentityID         *string                        `json:"customerManagedKeyIdentityId,omitzero"`
 	CustomerManagedKeyIdentityIDRef      *reference.NamespacedReference `json:"customerManagedKeyIdentityIdRef,omitzero"`
@@ -119,12 +121,14 @@ type FactoryParameters_VstsConfiguration struct {
 	RepositoryName *string `json:"repositoryName,omitzero"`
 	// Required.
 	RootFolder *string `json:"rootFolder,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type FactoryInitParameters struct {
 	CustomerManagedKeyID                 *string                                    `json:"customerManagedKeyId,omitzero"`
+	CustomerManagedKeyIDRef              *reference.NamespacedReference             `json:"customerManagedKeyIdRef,omitzero"`
+	CustomerManagedKeyIDSelector         *reference.NamespacedSelector              `json:"customerManagedKeyIdSelector,omitzero"`
 	CustomerManagedKeyIdentityID         *string                                    `json:"customerManagedKeyIdentityId,omitzero"`
 	CustomerManagedKeyIdentityIDRef      *reference.NamespacedReference             `json:"customerManagedKeyIdentityIdRef,omitzero"`
 	CustomerManagedKeyIdentityIDSelector *reference.NamespacedSelector              `json:"customerManagedKeyIdentityIdSelector,omitzero"`

@@ -218,8 +218,10 @@ type IntegrationRuntimeAzureSSISParameters_VnetIntegration struct {
 	SubnetName         *string                        `json:"subnetName,omitzero"`
 	SubnetNameRef      *reference.NamespacedReference `json:"subnetNameRef,omitzero"`
 	SubnetNameSelector *reference.NamespacedSelector  `json:"subnetNameSelector,omitzero"`
-	// Optional. Set exactly one of vnetIntegration.vnetId, vnetIntegration.subnetId.
-	VnetID *string `json:"vnetId,omitzero"`
+	// Optional. Set exactly one of vnetIntegration.vnetId, vnetIntegration.subnetId. A reference takes the ID of a VirtualNetwork in provider-azure-network.
+	VnetID         *string                        `json:"vnetId,omitzero"`
+	VnetIDRef      *reference.NamespacedReference `json:"vnetIdRef,omitzero"`
+	VnetIDSelector *reference.NamespacedSelector  `json:"vnetIdSelector,omitzero"`
 }
 
 type IntegrationRuntimeAzureSSISInitParameters struct {

@@ -51,8 +51,10 @@ type IntegrationRuntimeSelfHostedParameters struct {
 }
 
 type IntegrationRuntimeSelfHostedParameters_RbacAuthorization struct {
-	// Required.
-	ResourceID *string `json:"resourceId,omitzero"`
+	// Required. A reference takes the ID of a IntegrationRuntimeSelfHosted in provider-azure-datafactory.
+	ResourceID         *string                        `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
 }
 
 type IntegrationRuntimeSelfHostedInitParameters struct {

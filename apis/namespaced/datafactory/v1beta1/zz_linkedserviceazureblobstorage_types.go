@@ -71,8 +71,10 @@ type LinkedServiceAzureBlobStorageParameters struct {
 	SasuriSecretRef *xpv2.LocalSecretKeySelector `json:"sasuriSecretRef,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of connectionStringSecretRef, connectionStringInsecure, sasUriSecretRef, serviceEndpointSecretRef.
 	ServiceEndpointSecretRef *xpv2.LocalSecretKeySelector `json:"serviceEndpointSecretRef,omitzero"`
-	// Optional. Conflicts with useManagedIdentity.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Optional. Conflicts with useManagedIdentity. A reference takes the client id of a Application in provider-azuread.
+	ServicePrincipalID         *string                        `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.NamespacedReference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.NamespacedSelector  `json:"servicePrincipalIdSelector,omitzero"`
 	// Optional. Sensitive: the status and all messages leave it out.
 	ServicePrincipalKey *string `json:"servicePrincipalKey,omitzero"`
 	// Reads servicePrincipalKey from a Secret. Set only one of the two.
@@ -129,10 +131,12 @@ type LinkedServiceAzureBlobStorageInitParameters struct {
 	SasTokenLinkedKeyVaultKey *LinkedServiceAzureBlobStorageInitParameters_SasTokenLinkedKeyVaultKey `json:"sasTokenLinkedKeyVaultKey,omitzero"`
 	SasURISecretRef           *xpv2.LocalSecretKeySelector                                           `json:"sasUriSecretRef,omitzero"`
 	// Deprecated: use sasUriSecretRef.
-	SasuriSecretRef          *xpv2.LocalSecretKeySelector `json:"sasuriSecretRef,omitzero"`
-	ServiceEndpointSecretRef *xpv2.LocalSecretKeySelector `json:"serviceEndpointSecretRef,omitzero"`
-	ServicePrincipalID       *string                      `json:"servicePrincipalId,omitzero"`
-	ServicePrincipalKey      *string                      `json:"servicePrincipalKey,omitzero"`
+	SasuriSecretRef            *xpv2.LocalSecretKeySelector   `json:"sasuriSecretRef,omitzero"`
+	ServiceEndpointSecretRef   *xpv2.LocalSecretKeySelector   `json:"serviceEndpointSecretRef,omitzero"`
+	ServicePrincipalID         *string                        `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.NamespacedReference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.NamespacedSelector  `json:"servicePrincipalIdSelector,omitzero"`
+	ServicePrincipalKey        *string                        `json:"servicePrincipalKey,omitzero"`
 	// Reads servicePrincipalKey from a Secret. Set only one of the two.
 	ServicePrincipalKeySecretRef      *xpv2.LocalSecretKeySelector                                                   `json:"servicePrincipalKeySecretRef,omitzero"`
 	ServicePrincipalLinkedKeyVaultKey *LinkedServiceAzureBlobStorageInitParameters_ServicePrincipalLinkedKeyVaultKey `json:"servicePrincipalLinkedKeyVaultKey,omitzero"`

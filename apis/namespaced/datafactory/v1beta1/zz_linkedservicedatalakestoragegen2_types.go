@@ -52,8 +52,10 @@ type LinkedServiceDataLakeStorageGen2Parameters struct {
 	IntegrationRuntimeName *string `json:"integrationRuntimeName,omitzero"`
 	// Optional.
 	Parameters map[string]string `json:"parameters,omitzero"`
-	// Optional. Conflicts with storageAccountKeySecretRef, useManagedIdentity. Needs servicePrincipalKeySecretRef, tenant.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Optional. Conflicts with storageAccountKeySecretRef, useManagedIdentity. Needs servicePrincipalKeySecretRef, tenant. A reference takes the client id of a Application in provider-azuread.
+	ServicePrincipalID         *string                        `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.NamespacedReference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.NamespacedSelector  `json:"servicePrincipalIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with storageAccountKeySecretRef, useManagedIdentity. Needs servicePrincipalId, tenant.
 	ServicePrincipalKeySecretRef *xpv2.LocalSecretKeySelector `json:"servicePrincipalKeySecretRef,omitzero"`
 	// Optional. Read from a Secret. Conflicts with servicePrincipalId, servicePrincipalKeySecretRef, useManagedIdentity, tenant.
@@ -67,17 +69,19 @@ type LinkedServiceDataLakeStorageGen2Parameters struct {
 }
 
 type LinkedServiceDataLakeStorageGen2InitParameters struct {
-	AdditionalProperties         map[string]string            `json:"additionalProperties,omitzero"`
-	Annotations                  []string                     `json:"annotations,omitzero"`
-	Description                  *string                      `json:"description,omitzero"`
-	IntegrationRuntimeName       *string                      `json:"integrationRuntimeName,omitzero"`
-	Parameters                   map[string]string            `json:"parameters,omitzero"`
-	ServicePrincipalID           *string                      `json:"servicePrincipalId,omitzero"`
-	ServicePrincipalKeySecretRef *xpv2.LocalSecretKeySelector `json:"servicePrincipalKeySecretRef,omitzero"`
-	StorageAccountKeySecretRef   *xpv2.LocalSecretKeySelector `json:"storageAccountKeySecretRef,omitzero"`
-	Tenant                       *string                      `json:"tenant,omitzero"`
-	URL                          *string                      `json:"url,omitzero"`
-	UseManagedIdentity           *bool                        `json:"useManagedIdentity,omitzero"`
+	AdditionalProperties         map[string]string              `json:"additionalProperties,omitzero"`
+	Annotations                  []string                       `json:"annotations,omitzero"`
+	Description                  *string                        `json:"description,omitzero"`
+	IntegrationRuntimeName       *string                        `json:"integrationRuntimeName,omitzero"`
+	Parameters                   map[string]string              `json:"parameters,omitzero"`
+	ServicePrincipalID           *string                        `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef        *reference.NamespacedReference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector   *reference.NamespacedSelector  `json:"servicePrincipalIdSelector,omitzero"`
+	ServicePrincipalKeySecretRef *xpv2.LocalSecretKeySelector   `json:"servicePrincipalKeySecretRef,omitzero"`
+	StorageAccountKeySecretRef   *xpv2.LocalSecretKeySelector   `json:"storageAccountKeySecretRef,omitzero"`
+	Tenant                       *string                        `json:"tenant,omitzero"`
+	URL                          *string                        `json:"url,omitzero"`
+	UseManagedIdentity           *bool                          `json:"useManagedIdentity,omitzero"`
 }
 
 type LinkedServiceDataLakeStorageGen2Observation struct {

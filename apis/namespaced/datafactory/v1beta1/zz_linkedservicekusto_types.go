@@ -60,8 +60,10 @@ type LinkedServiceKustoParameters struct {
 	KustoEndpointSelector *reference.NamespacedSelector  `json:"kustoEndpointSelector,omitzero"`
 	// Optional.
 	Parameters map[string]string `json:"parameters,omitzero"`
-	// Optional. Set exactly one of servicePrincipalId, useManagedIdentity. Needs servicePrincipalKeySecretRef.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Optional. Set exactly one of servicePrincipalId, useManagedIdentity. Needs servicePrincipalKeySecretRef. A reference takes the client id of a Application in provider-azuread.
+	ServicePrincipalID         *string                        `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.NamespacedReference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.NamespacedSelector  `json:"servicePrincipalIdSelector,omitzero"`
 	// Optional. Read from a Secret. Needs servicePrincipalId.
 	ServicePrincipalKeySecretRef *xpv2.LocalSecretKeySelector `json:"servicePrincipalKeySecretRef,omitzero"`
 	// Optional. Needs servicePrincipalId.
@@ -83,6 +85,8 @@ type LinkedServiceKustoInitParameters struct {
 	KustoEndpointSelector        *reference.NamespacedSelector  `json:"kustoEndpointSelector,omitzero"`
 	Parameters                   map[string]string              `json:"parameters,omitzero"`
 	ServicePrincipalID           *string                        `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef        *reference.NamespacedReference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector   *reference.NamespacedSelector  `json:"servicePrincipalIdSelector,omitzero"`
 	ServicePrincipalKeySecretRef *xpv2.LocalSecretKeySelector   `json:"servicePrincipalKeySecretRef,omitzero"`
 	Tenant                       *string                        `json:"tenant,omitzero"`
 	UseManagedIdentity           *bool                          `json:"useManagedIdentity,omitzero"`

@@ -58,8 +58,10 @@ type LinkedServiceSQLManagedInstanceParameters struct {
 	KeyVaultPassword *LinkedServiceSQLManagedInstanceParameters_KeyVaultPassword `json:"keyVaultPassword,omitzero"`
 	// Optional.
 	Parameters map[string]string `json:"parameters,omitzero"`
-	// Optional. Needs servicePrincipalKeySecretRef, tenant.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Optional. Needs servicePrincipalKeySecretRef, tenant. A reference takes the client id of a Application in provider-azuread.
+	ServicePrincipalID         *string                        `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.NamespacedReference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.NamespacedSelector  `json:"servicePrincipalIdSelector,omitzero"`
 	// Optional. Read from a Secret. Needs servicePrincipalId, tenant.
 	ServicePrincipalKeySecretRef *xpv2.LocalSecretKeySelector `json:"servicePrincipalKeySecretRef,omitzero"`
 	// Optional. Needs servicePrincipalId, servicePrincipalKeySecretRef.
@@ -89,6 +91,8 @@ type LinkedServiceSQLManagedInstanceInitParameters struct {
 	KeyVaultPassword             *LinkedServiceSQLManagedInstanceInitParameters_KeyVaultPassword         `json:"keyVaultPassword,omitzero"`
 	Parameters                   map[string]string                                                       `json:"parameters,omitzero"`
 	ServicePrincipalID           *string                                                                 `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef        *reference.NamespacedReference                                          `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector   *reference.NamespacedSelector                                           `json:"servicePrincipalIdSelector,omitzero"`
 	ServicePrincipalKeySecretRef *xpv2.LocalSecretKeySelector                                            `json:"servicePrincipalKeySecretRef,omitzero"`
 	Tenant                       *string                                                                 `json:"tenant,omitzero"`
 }

@@ -51,8 +51,10 @@ type BackupInstanceDiskParameters struct {
 	SnapshotResourceGroupName         *string                        `json:"snapshotResourceGroupName,omitzero"`
 	SnapshotResourceGroupNameRef      *reference.NamespacedReference `json:"snapshotResourceGroupNameRef,omitzero"`
 	SnapshotResourceGroupNameSelector *reference.NamespacedSelector  `json:"snapshotResourceGroupNameSelector,omitzero"`
-	// Optional. Can't change once the resource exists.
-	SnapshotSubscriptionID *string `json:"snapshotSubscriptionId,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure. Can't change once the resource exists.
+	SnapshotSubscriptionID         *string                        `json:"snapshotSubscriptionId,omitzero"`
+	SnapshotSubscriptionIDRef      *reference.NamespacedReference `json:"snapshotSubscriptionIdRef,omitzero"`
+	SnapshotSubscriptionIDSelector *reference.NamespacedSelector  `json:"snapshotSubscriptionIdSelector,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
 	VaultID         *string                        `json:"vaultId,omitzero"`
 	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitzero"`
@@ -71,6 +73,8 @@ type BackupInstanceDiskInitParameters struct {
 	SnapshotResourceGroupNameRef      *reference.NamespacedReference `json:"snapshotResourceGroupNameRef,omitzero"`
 	SnapshotResourceGroupNameSelector *reference.NamespacedSelector  `json:"snapshotResourceGroupNameSelector,omitzero"`
 	SnapshotSubscriptionID            *string                        `json:"snapshotSubscriptionId,omitzero"`
+	SnapshotSubscriptionIDRef         *reference.NamespacedReference `json:"snapshotSubscriptionIdRef,omitzero"`
+	SnapshotSubscriptionIDSelector    *reference.NamespacedSelector  `json:"snapshotSubscriptionIdSelector,omitzero"`
 }
 
 type BackupInstanceDiskObservation struct {

@@ -117,7 +117,7 @@ type FlexibleServerParameters_Authentication struct {
 	ActiveDirectoryAuthEnabled *bool `json:"activeDirectoryAuthEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
 	PasswordAuthEnabled *bool `json:"passwordAuthEnabled,omitzero"`
-	// Optional. Needs authentication.activeDirectoryAuthEnabled.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant while authentication.activeDirectoryAuthEnabled is true. Needs authentication.activeDirectoryAuthEnabled.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

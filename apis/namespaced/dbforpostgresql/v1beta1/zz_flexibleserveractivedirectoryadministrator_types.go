@@ -37,8 +37,10 @@ type (
 )
 
 type FlexibleServerActiveDirectoryAdministratorParameters struct {
-	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	PrincipalName *string `json:"principalName,omitzero"`
 	// Required. One of "Group", "ServicePrincipal", "User". Can't change once the resource exists.
@@ -51,7 +53,7 @@ type FlexibleServerActiveDirectoryAdministratorParameters struct {
 	ServerName         *string                        `json:"serverName,omitzero"`
 	ServerNameRef      *reference.NamespacedReference `json:"serverNameRef,omitzero"`
 	ServerNameSelector *reference.NamespacedSelector  `json:"serverNameSelector,omitzero"`
-	// Required. Can't change once the resource exists.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant. Can't change once the resource exists.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

@@ -69,8 +69,10 @@ type ProjectEnvironmentTypeParameters_Identity struct {
 type ProjectEnvironmentTypeParameters_UserRoleAssignment struct {
 	// Required.
 	Roles []string `json:"roles,omitzero"`
-	// Required.
-	UserID *string `json:"userId,omitzero"`
+	// Required. A reference takes the principal id of a User in provider-azuread.
+	UserID         *string                        `json:"userId,omitzero"`
+	UserIDRef      *reference.NamespacedReference `json:"userIdRef,omitzero"`
+	UserIDSelector *reference.NamespacedSelector  `json:"userIdSelector,omitzero"`
 }
 
 type ProjectEnvironmentTypeInitParameters struct {

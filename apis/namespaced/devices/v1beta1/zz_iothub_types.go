@@ -134,8 +134,10 @@ type IOTHubParameters_Endpoint struct {
 	Name *string `json:"name,omitzero"`
 	// Optional.
 	ResourceGroupName *string `json:"resourceGroupName,omitzero"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 	// Required. One of "AzureIotHub.EventHub", "AzureIotHub.ServiceBusQueue", "AzureIotHub.ServiceBusTopic", "AzureIotHub.StorageContainer".
 	Type *string `json:"type,omitzero"`
 }

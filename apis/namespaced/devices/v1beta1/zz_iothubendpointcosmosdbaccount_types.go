@@ -70,8 +70,10 @@ type IOTHubEndpointCosmosDBAccountParameters struct {
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with identityId. Needs primaryKeySecretRef.
 	SecondaryKeySecretRef *xpv2.LocalSecretKeySelector `json:"secondaryKeySecretRef,omitzero"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type IOTHubEndpointCosmosDBAccountInitParameters struct {
@@ -94,6 +96,8 @@ type IOTHubEndpointCosmosDBAccountInitParameters struct {
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	SecondaryKeySecretRef     *xpv2.LocalSecretKeySelector   `json:"secondaryKeySecretRef,omitzero"`
 	SubscriptionID            *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef         *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector    *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type IOTHubEndpointCosmosDBAccountObservation struct {

@@ -58,8 +58,10 @@ type IOTHubEndpointServiceBusQueueParameters struct {
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type IOTHubEndpointServiceBusQueueInitParameters struct {
@@ -74,6 +76,8 @@ type IOTHubEndpointServiceBusQueueInitParameters struct {
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	SubscriptionID            *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef         *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector    *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type IOTHubEndpointServiceBusQueueObservation struct {

@@ -68,8 +68,10 @@ type IOTHubEndpointStorageContainerParameters struct {
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type IOTHubEndpointStorageContainerInitParameters struct {
@@ -90,6 +92,8 @@ type IOTHubEndpointStorageContainerInitParameters struct {
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	SubscriptionID            *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef         *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector    *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type IOTHubEndpointStorageContainerObservation struct {

@@ -324,8 +324,10 @@ type ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Image struct {
 	Aliases []string `json:"aliases,omitzero"`
 	// Optional. A new resource defaults to "*".
 	Buffer *string `json:"buffer,omitzero"`
-	// Optional.
-	ID *string `json:"id,omitzero"`
+	// Optional. A reference takes the ID of a Image in provider-azure-compute.
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 	// Optional.
 	WellKnownImageName *string `json:"wellKnownImageName,omitzero"`
 }
@@ -344,8 +346,10 @@ type ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Security_KeyVaultM
 	CertificateStoreName *string `json:"certificateStoreName,omitzero"`
 	// Optional. A new resource defaults to false.
 	KeyExportEnabled *bool `json:"keyExportEnabled,omitzero"`
-	// Required.
-	KeyVaultCertificateIds []string `json:"keyVaultCertificateIds,omitzero"`
+	// Required. A reference takes the versionless id of a Certificate in provider-azure-keyvault.
+	KeyVaultCertificateIds         []string                        `json:"keyVaultCertificateIds,omitzero"`
+	KeyVaultCertificateIdsRefs     []reference.NamespacedReference `json:"keyVaultCertificateIdsRefs,omitzero"`
+	KeyVaultCertificateIdsSelector *reference.NamespacedSelector   `json:"keyVaultCertificateIdsSelector,omitzero"`
 }
 
 type ManagedDevopsPoolParameters_VirtualMachineScaleSetFabric_Storage struct {

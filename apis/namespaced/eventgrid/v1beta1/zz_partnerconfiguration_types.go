@@ -55,8 +55,10 @@ type PartnerConfigurationParameters_PartnerAuthorization struct {
 	AuthorizationExpirationTimeInUtc *string `json:"authorizationExpirationTimeInUtc,omitzero"`
 	// Required.
 	PartnerName *string `json:"partnerName,omitzero"`
-	// Required.
-	PartnerRegistrationID *string `json:"partnerRegistrationId,omitzero"`
+	// Required. A reference takes the partner registration id of a PartnerRegistration in provider-azure-eventgrid.
+	PartnerRegistrationID         *string                        `json:"partnerRegistrationId,omitzero"`
+	PartnerRegistrationIDRef      *reference.NamespacedReference `json:"partnerRegistrationIdRef,omitzero"`
+	PartnerRegistrationIDSelector *reference.NamespacedSelector  `json:"partnerRegistrationIdSelector,omitzero"`
 }
 
 type PartnerConfigurationInitParameters struct {

@@ -37,8 +37,10 @@ type (
 )
 
 type AccountParameters struct {
-	// Required. Can't change once the resource exists.
-	ApplicationID *string `json:"applicationId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread. Can't change once the resource exists.
+	ApplicationID         *string                        `json:"applicationId,omitzero"`
+	ApplicationIDRef      *reference.NamespacedReference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector *reference.NamespacedSelector  `json:"applicationIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
@@ -48,8 +50,10 @@ type AccountParameters struct {
 }
 
 type AccountInitParameters struct {
-	ApplicationID *string           `json:"applicationId,omitzero"`
-	Tags          map[string]string `json:"tags,omitzero"`
+	ApplicationID         *string                        `json:"applicationId,omitzero"`
+	ApplicationIDRef      *reference.NamespacedReference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector *reference.NamespacedSelector  `json:"applicationIdSelector,omitzero"`
+	Tags                  map[string]string              `json:"tags,omitzero"`
 }
 
 type AccountObservation struct {

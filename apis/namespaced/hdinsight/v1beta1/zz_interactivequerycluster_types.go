@@ -136,8 +136,10 @@ type InteractiveQueryClusterParameters_DiskEncryption struct {
 }
 
 type InteractiveQueryClusterParameters_Extension struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.LocalSecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -192,8 +194,10 @@ type InteractiveQueryClusterParameters_Metastores_Oozie struct {
 }
 
 type InteractiveQueryClusterParameters_Monitor struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.LocalSecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -354,8 +358,10 @@ type InteractiveQueryClusterParameters_Roles_ZookeeperNode_ScriptActions struct 
 }
 
 type InteractiveQueryClusterParameters_SecurityProfile struct {
-	// Required. Can't change once the resource exists.
-	AaddsResourceID *string `json:"aaddsResourceId,omitzero"`
+	// Required. A reference takes the ID of a DomainService in provider-azure-aad. Can't change once the resource exists.
+	AaddsResourceID         *string                        `json:"aaddsResourceId,omitzero"`
+	AaddsResourceIDRef      *reference.NamespacedReference `json:"aaddsResourceIdRef,omitzero"`
+	AaddsResourceIDSelector *reference.NamespacedSelector  `json:"aaddsResourceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	ClusterUsersGroupDNS []string `json:"clusterUsersGroupDns,omitzero"`
 	// Required. Can't change once the resource exists.
@@ -394,8 +400,10 @@ type InteractiveQueryClusterParameters_StorageAccount struct {
 }
 
 type InteractiveQueryClusterParameters_StorageAccountGen2 struct {
-	// Required. Can't change once the resource exists.
-	FilesystemID *string `json:"filesystemId,omitzero"`
+	// Required. A reference takes the ID of a DataLakeGen2FileSystem in provider-azure-storage. Can't change once the resource exists.
+	FilesystemID         *string                        `json:"filesystemId,omitzero"`
+	FilesystemIDRef      *reference.NamespacedReference `json:"filesystemIdRef,omitzero"`
+	FilesystemIDSelector *reference.NamespacedSelector  `json:"filesystemIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	IsDefault *bool `json:"isDefault,omitzero"`
 	// Deprecated: use storageAccountGen2.userAssignedIdentityId.

@@ -138,8 +138,10 @@ type KafkaClusterParameters_DiskEncryption struct {
 }
 
 type KafkaClusterParameters_Extension struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.LocalSecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -194,8 +196,10 @@ type KafkaClusterParameters_Metastores_Oozie struct {
 }
 
 type KafkaClusterParameters_Monitor struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.LocalSecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -232,8 +236,10 @@ type KafkaClusterParameters_PrivateLinkConfiguration_IPConfiguration struct {
 }
 
 type KafkaClusterParameters_RestProxy struct {
-	// Required. Can't change once the resource exists.
-	SecurityGroupID *string `json:"securityGroupId,omitzero"`
+	// Required. A reference takes the principal id of a Group in provider-azuread. Can't change once the resource exists.
+	SecurityGroupID         *string                        `json:"securityGroupId,omitzero"`
+	SecurityGroupIDRef      *reference.NamespacedReference `json:"securityGroupIdRef,omitzero"`
+	SecurityGroupIDSelector *reference.NamespacedSelector  `json:"securityGroupIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	SecurityGroupName *string `json:"securityGroupName,omitzero"`
 }
@@ -372,8 +378,10 @@ type KafkaClusterParameters_Roles_ZookeeperNode_ScriptActions struct {
 }
 
 type KafkaClusterParameters_SecurityProfile struct {
-	// Required. Can't change once the resource exists.
-	AaddsResourceID *string `json:"aaddsResourceId,omitzero"`
+	// Required. A reference takes the ID of a DomainService in provider-azure-aad. Can't change once the resource exists.
+	AaddsResourceID         *string                        `json:"aaddsResourceId,omitzero"`
+	AaddsResourceIDRef      *reference.NamespacedReference `json:"aaddsResourceIdRef,omitzero"`
+	AaddsResourceIDSelector *reference.NamespacedSelector  `json:"aaddsResourceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	ClusterUsersGroupDNS []string `json:"clusterUsersGroupDns,omitzero"`
 	// Required. Can't change once the resource exists.
@@ -412,8 +420,10 @@ type KafkaClusterParameters_StorageAccount struct {
 }
 
 type KafkaClusterParameters_StorageAccountGen2 struct {
-	// Required. Can't change once the resource exists.
-	FilesystemID *string `json:"filesystemId,omitzero"`
+	// Required. A reference takes the ID of a DataLakeGen2FileSystem in provider-azure-storage. Can't change once the resource exists.
+	FilesystemID         *string                        `json:"filesystemId,omitzero"`
+	FilesystemIDRef      *reference.NamespacedReference `json:"filesystemIdRef,omitzero"`
+	FilesystemIDSelector *reference.NamespacedSelector  `json:"filesystemIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	IsDefault *bool `json:"isDefault,omitzero"`
 	// Deprecated: use storageAccountGen2.userAssignedIdentityId.

@@ -139,8 +139,10 @@ type SparkClusterParameters_DiskEncryption struct {
 }
 
 type SparkClusterParameters_Extension struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.LocalSecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -195,8 +197,10 @@ type SparkClusterParameters_Metastores_Oozie struct {
 }
 
 type SparkClusterParameters_Monitor struct {
-	// Required.
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
+	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	PrimaryKeySecretRef *xpv2.LocalSecretKeySelector `json:"primaryKeySecretRef,omitzero"`
 }
@@ -366,8 +370,10 @@ type SparkClusterParameters_Roles_ZookeeperNode_ScriptActions struct {
 }
 
 type SparkClusterParameters_SecurityProfile struct {
-	// Required. Can't change once the resource exists.
-	AaddsResourceID *string `json:"aaddsResourceId,omitzero"`
+	// Required. A reference takes the ID of a DomainService in provider-azure-aad. Can't change once the resource exists.
+	AaddsResourceID         *string                        `json:"aaddsResourceId,omitzero"`
+	AaddsResourceIDRef      *reference.NamespacedReference `json:"aaddsResourceIdRef,omitzero"`
+	AaddsResourceIDSelector *reference.NamespacedSelector  `json:"aaddsResourceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	ClusterUsersGroupDNS []string `json:"clusterUsersGroupDns,omitzero"`
 	// Required. Can't change once the resource exists.
@@ -406,8 +412,10 @@ type SparkClusterParameters_StorageAccount struct {
 }
 
 type SparkClusterParameters_StorageAccountGen2 struct {
-	// Required. Can't change once the resource exists.
-	FilesystemID *string `json:"filesystemId,omitzero"`
+	// Required. A reference takes the ID of a DataLakeGen2FileSystem in provider-azure-storage. Can't change once the resource exists.
+	FilesystemID         *string                        `json:"filesystemId,omitzero"`
+	FilesystemIDRef      *reference.NamespacedReference `json:"filesystemIdRef,omitzero"`
+	FilesystemIDSelector *reference.NamespacedSelector  `json:"filesystemIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	IsDefault *bool `json:"isDefault,omitzero"`
 	// Deprecated: use storageAccountGen2.userAssignedIdentityId.

@@ -41,8 +41,10 @@ type (
 )
 
 type HealthcareFHIRServiceParameters struct {
-	// Optional.
-	AccessPolicyObjectIds []string `json:"accessPolicyObjectIds,omitzero"`
+	// Optional. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	AccessPolicyObjectIds         []string                        `json:"accessPolicyObjectIds,omitzero"`
+	AccessPolicyObjectIdsRefs     []reference.NamespacedReference `json:"accessPolicyObjectIdsRefs,omitzero"`
+	AccessPolicyObjectIdsSelector *reference.NamespacedSelector   `json:"accessPolicyObjectIdsSelector,omitzero"`
 	// Required.
 	Authentication *HealthcareFHIRServiceParameters_Authentication `json:"authentication,omitzero"`
 	// Optional.
@@ -113,6 +115,8 @@ type HealthcareFHIRServiceParameters_OciArtifact struct {
 
 type HealthcareFHIRServiceInitParameters struct {
 	AccessPolicyObjectIds                 []string                                            `json:"accessPolicyObjectIds,omitzero"`
+	AccessPolicyObjectIdsRefs             []reference.NamespacedReference                     `json:"accessPolicyObjectIdsRefs,omitzero"`
+	AccessPolicyObjectIdsSelector         *reference.NamespacedSelector                       `json:"accessPolicyObjectIdsSelector,omitzero"`
 	Authentication                        *HealthcareFHIRServiceInitParameters_Authentication `json:"authentication,omitzero"`
 	ConfigurationExportStorageAccountName *string                                             `json:"configurationExportStorageAccountName,omitzero"`
 	ContainerRegistryLoginServerURL       []string                                            `json:"containerRegistryLoginServerUrl,omitzero"`

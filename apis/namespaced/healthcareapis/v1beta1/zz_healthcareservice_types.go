@@ -40,16 +40,20 @@ type (
 )
 
 type HealthcareServiceParameters struct {
-	// Optional.
-	AccessPolicyObjectIds []string `json:"accessPolicyObjectIds,omitzero"`
+	// Optional. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	AccessPolicyObjectIds         []string                        `json:"accessPolicyObjectIds,omitzero"`
+	AccessPolicyObjectIdsRefs     []reference.NamespacedReference `json:"accessPolicyObjectIdsRefs,omitzero"`
+	AccessPolicyObjectIdsSelector *reference.NamespacedSelector   `json:"accessPolicyObjectIdsSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	AuthenticationConfiguration *HealthcareServiceParameters_AuthenticationConfiguration `json:"authenticationConfiguration,omitzero"`
 	// Optional.
 	ConfigurationExportStorageAccountName *string `json:"configurationExportStorageAccountName,omitzero"`
 	// Optional. If unset, Azure chooses.
 	CorsConfiguration *HealthcareServiceParameters_CorsConfiguration `json:"corsConfiguration,omitzero"`
-	// Optional. Can't change once the resource exists.
-	CosmosdbKeyVaultKeyVersionlessID *string `json:"cosmosdbKeyVaultKeyVersionlessId,omitzero"`
+	// Optional. A reference takes the versionless id of a Key in provider-azure-keyvault. Can't change once the resource exists.
+	CosmosdbKeyVaultKeyVersionlessID         *string                        `json:"cosmosdbKeyVaultKeyVersionlessId,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessIDRef      *reference.NamespacedReference `json:"cosmosdbKeyVaultKeyVersionlessIdRef,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessIDSelector *reference.NamespacedSelector  `json:"cosmosdbKeyVaultKeyVersionlessIdSelector,omitzero"`
 	// Optional. A new resource defaults to 1000.
 	CosmosdbThroughput *float64 `json:"cosmosdbThroughput,omitzero"`
 	// Optional.
@@ -96,17 +100,21 @@ type HealthcareServiceParameters_Identity struct {
 }
 
 type HealthcareServiceInitParameters struct {
-	AccessPolicyObjectIds                 []string                                                     `json:"accessPolicyObjectIds,omitzero"`
-	AuthenticationConfiguration           *HealthcareServiceInitParameters_AuthenticationConfiguration `json:"authenticationConfiguration,omitzero"`
-	ConfigurationExportStorageAccountName *string                                                      `json:"configurationExportStorageAccountName,omitzero"`
-	CorsConfiguration                     *HealthcareServiceInitParameters_CorsConfiguration           `json:"corsConfiguration,omitzero"`
-	CosmosdbKeyVaultKeyVersionlessID      *string                                                      `json:"cosmosdbKeyVaultKeyVersionlessId,omitzero"`
-	CosmosdbThroughput                    *float64                                                     `json:"cosmosdbThroughput,omitzero"`
-	Identity                              *HealthcareServiceInitParameters_Identity                    `json:"identity,omitzero"`
-	Kind                                  *string                                                      `json:"kind,omitzero"`
-	Location                              *string                                                      `json:"location,omitzero"`
-	PublicNetworkAccessEnabled            *bool                                                        `json:"publicNetworkAccessEnabled,omitzero"`
-	Tags                                  map[string]string                                            `json:"tags,omitzero"`
+	AccessPolicyObjectIds                    []string                                                     `json:"accessPolicyObjectIds,omitzero"`
+	AccessPolicyObjectIdsRefs                []reference.NamespacedReference                              `json:"accessPolicyObjectIdsRefs,omitzero"`
+	AccessPolicyObjectIdsSelector            *reference.NamespacedSelector                                `json:"accessPolicyObjectIdsSelector,omitzero"`
+	AuthenticationConfiguration              *HealthcareServiceInitParameters_AuthenticationConfiguration `json:"authenticationConfiguration,omitzero"`
+	ConfigurationExportStorageAccountName    *string                                                      `json:"configurationExportStorageAccountName,omitzero"`
+	CorsConfiguration                        *HealthcareServiceInitParameters_CorsConfiguration           `json:"corsConfiguration,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessID         *string                                                      `json:"cosmosdbKeyVaultKeyVersionlessId,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessIDRef      *reference.NamespacedReference                               `json:"cosmosdbKeyVaultKeyVersionlessIdRef,omitzero"`
+	CosmosdbKeyVaultKeyVersionlessIDSelector *reference.NamespacedSelector                                `json:"cosmosdbKeyVaultKeyVersionlessIdSelector,omitzero"`
+	CosmosdbThroughput                       *float64                                                     `json:"cosmosdbThroughput,omitzero"`
+	Identity                                 *HealthcareServiceInitParameters_Identity                    `json:"identity,omitzero"`
+	Kind                                     *string                                                      `json:"kind,omitzero"`
+	Location                                 *string                                                      `json:"location,omitzero"`
+	PublicNetworkAccessEnabled               *bool                                                        `json:"publicNetworkAccessEnabled,omitzero"`
+	Tags                                     map[string]string                                            `json:"tags,omitzero"`
 }
 
 type HealthcareServiceObservation struct {

@@ -59,8 +59,10 @@ type ApplicationInsightsWorkbookParameters struct {
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to "azure monitor".
 	SourceID *string `json:"sourceId,omitzero"`
-	// Optional. Needs identity. Can't change once the resource exists.
-	StorageContainerID *string `json:"storageContainerId,omitzero"`
+	// Optional. Needs identity. A reference takes the ID of a Container in provider-azure-storage. Can't change once the resource exists.
+	StorageContainerID         *string                        `json:"storageContainerId,omitzero"`
+	StorageContainerIDRef      *reference.NamespacedReference `json:"storageContainerIdRef,omitzero"`
+	StorageContainerIDSelector *reference.NamespacedSelector  `json:"storageContainerIdSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
 }

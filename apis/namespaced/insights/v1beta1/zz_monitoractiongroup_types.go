@@ -112,8 +112,10 @@ type MonitorActionGroupParameters_AutomationRunbookReceiver struct {
 	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
 	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
-	// Required.
-	WebhookResourceID *string `json:"webhookResourceId,omitzero"`
+	// Required. A reference takes the ID of a Webhook in provider-azure-automation.
+	WebhookResourceID         *string                        `json:"webhookResourceId,omitzero"`
+	WebhookResourceIDRef      *reference.NamespacedReference `json:"webhookResourceIdRef,omitzero"`
+	WebhookResourceIDSelector *reference.NamespacedSelector  `json:"webhookResourceIdSelector,omitzero"`
 }
 
 type MonitorActionGroupParameters_AzureAppPushReceiver struct {
@@ -124,8 +126,10 @@ type MonitorActionGroupParameters_AzureAppPushReceiver struct {
 }
 
 type MonitorActionGroupParameters_AzureFunctionReceiver struct {
-	// Required.
-	FunctionAppResourceID *string `json:"functionAppResourceId,omitzero"`
+	// Required. A reference takes the ID of a LinuxFunctionApp in provider-azure-web.
+	FunctionAppResourceID         *string                        `json:"functionAppResourceId,omitzero"`
+	FunctionAppResourceIDRef      *reference.NamespacedReference `json:"functionAppResourceIdRef,omitzero"`
+	FunctionAppResourceIDSelector *reference.NamespacedSelector  `json:"functionAppResourceIdSelector,omitzero"`
 	// Required.
 	FunctionName *string `json:"functionName,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
@@ -156,8 +160,10 @@ type MonitorActionGroupParameters_EventHubReceiver struct {
 	EventHubNamespace *string `json:"eventHubNamespace,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	TenantID *string `json:"tenantId,omitzero"`
 	// Optional.
@@ -184,8 +190,10 @@ type MonitorActionGroupParameters_LogicAppReceiver struct {
 	CallbackURLSecretRef *xpv2.LocalSecretKeySelector `json:"callbackUrlSecretRef,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Required.
-	ResourceID *string `json:"resourceId,omitzero"`
+	// Required. A reference takes the ID of a AppWorkflow in provider-azure-logic.
+	ResourceID         *string                        `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
 	// Optional.
 	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
@@ -224,8 +232,10 @@ type MonitorActionGroupParameters_WebhookReceiver struct {
 type MonitorActionGroupParameters_WebhookReceiver_AadAuth struct {
 	// Optional. If unset, Azure chooses.
 	IdentifierURI *string `json:"identifierUri,omitzero"`
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the object id of a Application in provider-azuread.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	TenantID *string `json:"tenantId,omitzero"`
 }

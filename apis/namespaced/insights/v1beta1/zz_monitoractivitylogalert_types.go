@@ -102,8 +102,10 @@ type MonitorActivityLogAlertParameters_Criteria struct {
 	ResourceID         *string                        `json:"resourceId,omitzero"`
 	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
 	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
-	// Optional. Conflicts with criteria.resourceId.
-	ResourceIds []string `json:"resourceIds,omitzero"`
+	// Optional. Conflicts with criteria.resourceId. A reference takes the ID of an object of the kind that it names.
+	ResourceIds         []string                        `json:"resourceIds,omitzero"`
+	ResourceIdsRefs     []reference.NamespacedReference `json:"resourceIdsRefs,omitzero"`
+	ResourceIdsSelector *reference.NamespacedSelector   `json:"resourceIdsSelector,omitzero"`
 	// Optional. Conflicts with criteria.resourceProviders.
 	ResourceProvider *string `json:"resourceProvider,omitzero"`
 	// Optional. Conflicts with criteria.resourceProvider.

@@ -301,8 +301,10 @@ type MonitorDataCollectionRuleParameters_Destinations_LogAnalytics struct {
 }
 
 type MonitorDataCollectionRuleParameters_Destinations_MonitorAccount struct {
-	// Required.
-	MonitorAccountID *string `json:"monitorAccountId,omitzero"`
+	// Required. A reference takes the ID of a MonitorWorkspace in provider-azure-insights.
+	MonitorAccountID         *string                        `json:"monitorAccountId,omitzero"`
+	MonitorAccountIDRef      *reference.NamespacedReference `json:"monitorAccountIdRef,omitzero"`
+	MonitorAccountIDSelector *reference.NamespacedSelector  `json:"monitorAccountIdSelector,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
 }

@@ -67,8 +67,10 @@ type MonitorDiagnosticSettingParameters struct {
 	Metric []MonitorDiagnosticSettingParameters_Metric `json:"metric,omitzero"`
 	// Required. Can't change once the resource exists.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	PartnerSolutionID *string `json:"partnerSolutionId,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	PartnerSolutionID         *string                        `json:"partnerSolutionId,omitzero"`
+	PartnerSolutionIDRef      *reference.NamespacedReference `json:"partnerSolutionIdRef,omitzero"`
+	PartnerSolutionIDSelector *reference.NamespacedSelector  `json:"partnerSolutionIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Account in provider-azure-storage.
 	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
 	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`

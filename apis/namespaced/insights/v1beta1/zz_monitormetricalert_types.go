@@ -95,8 +95,10 @@ type MonitorMetricAlertParameters_ApplicationInsightsWebTestLocationAvailability
 	ComponentIDSelector *reference.NamespacedSelector  `json:"componentIdSelector,omitzero"`
 	// Required.
 	FailedLocationCount *float64 `json:"failedLocationCount,omitzero"`
-	// Required.
-	WebTestID *string `json:"webTestId,omitzero"`
+	// Required. A reference takes the ID of a ApplicationInsightsStandardWebTest in provider-azure-insights.
+	WebTestID         *string                        `json:"webTestId,omitzero"`
+	WebTestIDRef      *reference.NamespacedReference `json:"webTestIdRef,omitzero"`
+	WebTestIDSelector *reference.NamespacedSelector  `json:"webTestIdSelector,omitzero"`
 }
 
 type MonitorMetricAlertParameters_Criteria struct {

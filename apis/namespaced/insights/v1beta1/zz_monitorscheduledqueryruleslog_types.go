@@ -40,8 +40,10 @@ type (
 )
 
 type MonitorScheduledQueryRulesLogParameters struct {
-	// Optional.
-	AuthorizedResourceIds []string `json:"authorizedResourceIds,omitzero"`
+	// Optional. A reference takes the ID of an object of the kind that it names.
+	AuthorizedResourceIds         []string                        `json:"authorizedResourceIds,omitzero"`
+	AuthorizedResourceIdsRefs     []reference.NamespacedReference `json:"authorizedResourceIdsRefs,omitzero"`
+	AuthorizedResourceIdsSelector *reference.NamespacedSelector   `json:"authorizedResourceIdsSelector,omitzero"`
 	// Required.
 	Criteria *MonitorScheduledQueryRulesLogParameters_Criteria `json:"criteria,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.

@@ -46,8 +46,10 @@ type OrganizationParameters struct {
 	IotcentralApplicationIDSelector *reference.NamespacedSelector  `json:"iotcentralApplicationIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	OrganizationID *string `json:"organizationId,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ParentOrganizationID *string `json:"parentOrganizationId,omitzero"`
+	// Optional. A reference takes the organization id of a Organization in provider-azure-iotcentral. Can't change once the resource exists.
+	ParentOrganizationID         *string                        `json:"parentOrganizationId,omitzero"`
+	ParentOrganizationIDRef      *reference.NamespacedReference `json:"parentOrganizationIdRef,omitzero"`
+	ParentOrganizationIDSelector *reference.NamespacedSelector  `json:"parentOrganizationIdSelector,omitzero"`
 }
 
 type OrganizationObservation struct {

@@ -38,8 +38,10 @@ type (
 )
 
 type AccessPolicyParameters struct {
-	// Optional. Can't change once the resource exists.
-	ApplicationID *string `json:"applicationId,omitzero"`
+	// Optional. A reference takes the client id of a Application in provider-azuread. Can't change once the resource exists.
+	ApplicationID         *string                        `json:"applicationId,omitzero"`
+	ApplicationIDRef      *reference.NamespacedReference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector *reference.NamespacedSelector  `json:"applicationIdSelector,omitzero"`
 	// Optional. One of "Backup", "Create", "Delete", "DeleteIssuers", "Get", "GetIssuers", "Import", "List", "ListIssuers", "ManageContacts", "ManageIssuers", "Purge", "Recover", "Restore", "SetIssuers", "Update".
 	CertificatePermissions []string `json:"certificatePermissions,omitzero"`
 	// Optional. One of "Backup", "Create", "Decrypt", "Delete", "Encrypt", "Get", "GetRotationPolicy", "Import", "List", "Purge", "Recover", "Release", "Restore", "Rotate", "SetRotationPolicy", "Sign", "UnwrapKey", "Update", "Verify", "WrapKey".
@@ -48,13 +50,15 @@ type AccessPolicyParameters struct {
 	KeyVaultID         *string                        `json:"keyVaultId,omitzero"`
 	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitzero"`
 	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Optional. One of "Backup", "Delete", "Get", "List", "Purge", "Recover", "Restore", "Set".
 	SecretPermissions []string `json:"secretPermissions,omitzero"`
 	// Optional. One of "Backup", "Delete", "DeleteSAS", "Get", "GetSAS", "List", "ListSAS", "Purge", "Recover", "RegenerateKey", "Restore", "Set", "SetSAS", "Update".
 	StoragePermissions []string `json:"storagePermissions,omitzero"`
-	// Required. Can't change once the resource exists.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant. Can't change once the resource exists.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

@@ -38,8 +38,10 @@ type (
 )
 
 type ManagedHardwareSecurityModuleParameters struct {
-	// Required. Can't change once the resource exists.
-	AdminObjectIds []string `json:"adminObjectIds,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	AdminObjectIds         []string                        `json:"adminObjectIds,omitzero"`
+	AdminObjectIdsRefs     []reference.NamespacedReference `json:"adminObjectIdsRefs,omitzero"`
+	AdminObjectIdsSelector *reference.NamespacedSelector   `json:"adminObjectIdsSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
@@ -64,7 +66,7 @@ type ManagedHardwareSecurityModuleParameters struct {
 	SoftDeleteRetentionDays *float64 `json:"softDeleteRetentionDays,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Required. Can't change once the resource exists.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant. Can't change once the resource exists.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
@@ -77,6 +79,8 @@ type ManagedHardwareSecurityModuleParameters_NetworkAcls struct {
 
 type ManagedHardwareSecurityModuleInitParameters struct {
 	AdminObjectIds                               []string                                                 `json:"adminObjectIds,omitzero"`
+	AdminObjectIdsRefs                           []reference.NamespacedReference                          `json:"adminObjectIdsRefs,omitzero"`
+	AdminObjectIdsSelector                       *reference.NamespacedSelector                            `json:"adminObjectIdsSelector,omitzero"`
 	Location                                     *string                                                  `json:"location,omitzero"`
 	NetworkAcls                                  *ManagedHardwareSecurityModuleInitParameters_NetworkAcls `json:"networkAcls,omitzero"`
 	PublicNetworkAccessEnabled                   *bool                                                    `json:"publicNetworkAccessEnabled,omitzero"`

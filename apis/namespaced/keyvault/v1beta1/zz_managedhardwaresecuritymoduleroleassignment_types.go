@@ -44,8 +44,10 @@ type ManagedHardwareSecurityModuleRoleAssignmentParameters struct {
 	ManagedHSMIDSelector *reference.NamespacedSelector  `json:"managedHsmIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Name *string `json:"name,omitzero"`
-	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
 	// Required. A reference takes the resource manager id of a ManagedHardwareSecurityModuleRoleDefinition in provider-azure-keyvault. Can't change once the resource exists.
 	RoleDefinitionID         *string                        `json:"roleDefinitionId,omitzero"`
 	RoleDefinitionIDRef      *reference.NamespacedReference `json:"roleDefinitionIdRef,omitzero"`

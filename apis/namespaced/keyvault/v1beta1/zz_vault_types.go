@@ -72,24 +72,28 @@ type VaultParameters struct {
 	SoftDeleteRetentionDays *float64 `json:"softDeleteRetentionDays,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type VaultParameters_AccessPolicy struct {
-	// Optional.
-	ApplicationID *string `json:"applicationId,omitzero"`
+	// Optional. A reference takes the client id of a Application in provider-azuread.
+	ApplicationID         *string                        `json:"applicationId,omitzero"`
+	ApplicationIDRef      *reference.NamespacedReference `json:"applicationIdRef,omitzero"`
+	ApplicationIDSelector *reference.NamespacedSelector  `json:"applicationIdSelector,omitzero"`
 	// Optional. One of "Backup", "Create", "Delete", "DeleteIssuers", "Get", "GetIssuers", "Import", "List", "ListIssuers", "ManageContacts", "ManageIssuers", "Purge", "Recover", "Restore", "SetIssuers", "Update".
 	CertificatePermissions []string `json:"certificatePermissions,omitzero"`
 	// Optional. One of "Backup", "Create", "Decrypt", "Delete", "Encrypt", "Get", "GetRotationPolicy", "Import", "List", "Purge", "Recover", "Release", "Restore", "Rotate", "SetRotationPolicy", "Sign", "UnwrapKey", "Update", "Verify", "WrapKey".
 	KeyPermissions []string `json:"keyPermissions,omitzero"`
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Optional. One of "Backup", "Delete", "Get", "List", "Purge", "Recover", "Restore", "Set".
 	SecretPermissions []string `json:"secretPermissions,omitzero"`
 	// Optional. One of "Backup", "Delete", "DeleteSAS", "Get", "GetSAS", "List", "ListSAS", "Purge", "Recover", "RegenerateKey", "Restore", "Set", "SetSAS", "Update".
 	StoragePermissions []string `json:"storagePermissions,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
@@ -109,8 +113,10 @@ type VaultParameters_NetworkAcls struct {
 	DefaultAction *string `json:"defaultAction,omitzero"`
 	// Optional.
 	IPRules []string `json:"ipRules,omitzero"`
-	// Optional.
-	VirtualNetworkSubnetIds []string `json:"virtualNetworkSubnetIds,omitzero"`
+	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
+	VirtualNetworkSubnetIds         []string                        `json:"virtualNetworkSubnetIds,omitzero"`
+	VirtualNetworkSubnetIdsRefs     []reference.NamespacedReference `json:"virtualNetworkSubnetIdsRefs,omitzero"`
+	VirtualNetworkSubnetIdsSelector *reference.NamespacedSelector   `json:"virtualNetworkSubnetIdsSelector,omitzero"`
 }
 
 type VaultInitParameters struct {

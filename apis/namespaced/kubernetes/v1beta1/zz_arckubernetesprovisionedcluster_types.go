@@ -58,8 +58,10 @@ type ArcKubernetesProvisionedClusterParameters struct {
 }
 
 type ArcKubernetesProvisionedClusterParameters_AzureActiveDirectory struct {
-	// Optional.
-	AdminGroupObjectIds []string `json:"adminGroupObjectIds,omitzero"`
+	// Optional. A reference takes the principal id of a Group in provider-azuread.
+	AdminGroupObjectIds         []string                        `json:"adminGroupObjectIds,omitzero"`
+	AdminGroupObjectIdsRefs     []reference.NamespacedReference `json:"adminGroupObjectIdsRefs,omitzero"`
+	AdminGroupObjectIdsSelector *reference.NamespacedSelector   `json:"adminGroupObjectIdsSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	AzureRbacEnabled *bool `json:"azureRbacEnabled,omitzero"`
 	// Optional.

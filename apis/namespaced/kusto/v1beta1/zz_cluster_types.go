@@ -127,10 +127,14 @@ type ClusterParameters_Sku struct {
 }
 
 type ClusterParameters_VirtualNetworkConfiguration struct {
-	// Optional.
-	DataManagementPublicIPID *string `json:"dataManagementPublicIpId,omitzero"`
-	// Optional.
-	EnginePublicIPID *string `json:"enginePublicIpId,omitzero"`
+	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
+	DataManagementPublicIPID         *string                        `json:"dataManagementPublicIpId,omitzero"`
+	DataManagementPublicIPIDRef      *reference.NamespacedReference `json:"dataManagementPublicIpIdRef,omitzero"`
+	DataManagementPublicIPIDSelector *reference.NamespacedSelector  `json:"dataManagementPublicIpIdSelector,omitzero"`
+	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
+	EnginePublicIPID         *string                        `json:"enginePublicIpId,omitzero"`
+	EnginePublicIPIDRef      *reference.NamespacedReference `json:"enginePublicIpIdRef,omitzero"`
+	EnginePublicIPIDSelector *reference.NamespacedSelector  `json:"enginePublicIpIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
 	SubnetID         *string                        `json:"subnetId,omitzero"`
 	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`

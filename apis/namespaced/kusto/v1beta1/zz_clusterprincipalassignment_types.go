@@ -41,8 +41,10 @@ type ClusterPrincipalAssignmentParameters struct {
 	ClusterName         *string                        `json:"clusterName,omitzero"`
 	ClusterNameRef      *reference.NamespacedReference `json:"clusterNameRef,omitzero"`
 	ClusterNameSelector *reference.NamespacedSelector  `json:"clusterNameSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
 	// Required. One of "App", "Group", "User". Can't change once the resource exists.
 	PrincipalType *string `json:"principalType,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
@@ -51,15 +53,17 @@ type ClusterPrincipalAssignmentParameters struct {
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. One of "AllDatabasesAdmin", "AllDatabasesMonitor", "AllDatabasesViewer". Can't change once the resource exists.
 	Role *string `json:"role,omitzero"`
-	// Required. Can't change once the resource exists.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant. Can't change once the resource exists.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type ClusterPrincipalAssignmentInitParameters struct {
-	PrincipalID   *string `json:"principalId,omitzero"`
-	PrincipalType *string `json:"principalType,omitzero"`
-	Role          *string `json:"role,omitzero"`
-	TenantID      *string `json:"tenantId,omitzero"`
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
+	PrincipalType       *string                        `json:"principalType,omitzero"`
+	Role                *string                        `json:"role,omitzero"`
+	TenantID            *string                        `json:"tenantId,omitzero"`
 }
 
 type ClusterPrincipalAssignmentObservation struct {

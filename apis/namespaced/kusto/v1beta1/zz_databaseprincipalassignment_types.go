@@ -45,8 +45,10 @@ type DatabasePrincipalAssignmentParameters struct {
 	DatabaseName         *string                        `json:"databaseName,omitzero"`
 	DatabaseNameRef      *reference.NamespacedReference `json:"databaseNameRef,omitzero"`
 	DatabaseNameSelector *reference.NamespacedSelector  `json:"databaseNameSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
 	// Required. One of "App", "Group", "User". Can't change once the resource exists.
 	PrincipalType *string `json:"principalType,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
@@ -55,15 +57,17 @@ type DatabasePrincipalAssignmentParameters struct {
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. One of "Admin", "Ingestor", "Monitor", "UnrestrictedViewer", "User", "Viewer". Can't change once the resource exists.
 	Role *string `json:"role,omitzero"`
-	// Required. Can't change once the resource exists.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant. Can't change once the resource exists.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type DatabasePrincipalAssignmentInitParameters struct {
-	PrincipalID   *string `json:"principalId,omitzero"`
-	PrincipalType *string `json:"principalType,omitzero"`
-	Role          *string `json:"role,omitzero"`
-	TenantID      *string `json:"tenantId,omitzero"`
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
+	PrincipalType       *string                        `json:"principalType,omitzero"`
+	Role                *string                        `json:"role,omitzero"`
+	TenantID            *string                        `json:"tenantId,omitzero"`
 }
 
 type DatabasePrincipalAssignmentObservation struct {

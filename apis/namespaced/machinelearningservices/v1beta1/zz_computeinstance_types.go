@@ -71,8 +71,10 @@ type ComputeInstanceParameters struct {
 }
 
 type ComputeInstanceParameters_AssignToUser struct {
-	// Optional.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Optional. A reference takes the principal id of a User in provider-azuread.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Optional.
 	TenantID *string `json:"tenantId,omitzero"`
 }

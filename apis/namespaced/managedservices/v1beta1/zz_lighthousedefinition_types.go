@@ -10,6 +10,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	"github.com/providerazure/provider-azure/apis/namespaced"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LighthouseDefinition manages what azurerm calls azurerm_lighthouse_definition. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lighthouse_definition.html.markdown
@@ -65,8 +66,10 @@ type LighthouseDefinitionParameters_Authorization struct {
 	DelegatedRoleDefinitionIds []string `json:"delegatedRoleDefinitionIds,omitzero"`
 	// Optional.
 	PrincipalDisplayName *string `json:"principalDisplayName,omitzero"`
-	// Required.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the principal id of a Group in provider-azuread.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
 	// Required.
 	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
 }
@@ -76,8 +79,10 @@ type LighthouseDefinitionParameters_EligibleAuthorization struct {
 	JustInTimeAccessPolicy *LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy `json:"justInTimeAccessPolicy,omitzero"`
 	// Optional.
 	PrincipalDisplayName *string `json:"principalDisplayName,omitzero"`
-	// Required.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the principal id of a Group in provider-azuread.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
 	// Required.
 	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
 }
@@ -94,8 +99,10 @@ type LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy
 type LighthouseDefinitionParameters_EligibleAuthorization_JustInTimeAccessPolicy_Approver struct {
 	// Optional.
 	PrincipalDisplayName *string `json:"principalDisplayName,omitzero"`
-	// Required.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the principal id of a Group in provider-azuread.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
 }
 
 type LighthouseDefinitionParameters_Plan struct {

@@ -44,8 +44,10 @@ type ManagementGroupParameters struct {
 	ParentManagementGroupID         *string                        `json:"parentManagementGroupId,omitzero"`
 	ParentManagementGroupIDRef      *reference.NamespacedReference `json:"parentManagementGroupIdRef,omitzero"`
 	ParentManagementGroupIDSelector *reference.NamespacedSelector  `json:"parentManagementGroupIdSelector,omitzero"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionIds []string `json:"subscriptionIds,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionIds         []string                        `json:"subscriptionIds,omitzero"`
+	SubscriptionIdsRefs     []reference.NamespacedReference `json:"subscriptionIdsRefs,omitzero"`
+	SubscriptionIdsSelector *reference.NamespacedSelector   `json:"subscriptionIdsSelector,omitzero"`
 }
 
 type ManagementGroupObservation struct {

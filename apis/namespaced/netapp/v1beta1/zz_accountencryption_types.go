@@ -46,14 +46,18 @@ type AccountEncryptionParameters struct {
 	EncryptionKey         *string                        `json:"encryptionKey,omitzero"`
 	EncryptionKeyRef      *reference.NamespacedReference `json:"encryptionKeyRef,omitzero"`
 	EncryptionKeySelector *reference.NamespacedSelector  `json:"encryptionKeySelector,omitzero"`
-	// Optional. Needs crossTenantKeyVaultResourceId.
-	FederatedClientID *string `json:"federatedClientId,omitzero"`
+	// Optional. Needs crossTenantKeyVaultResourceId. A reference takes the client id of a Application in provider-azuread.
+	FederatedClientID         *string                        `json:"federatedClientId,omitzero"`
+	FederatedClientIDRef      *reference.NamespacedReference `json:"federatedClientIdRef,omitzero"`
+	FederatedClientIDSelector *reference.NamespacedSelector  `json:"federatedClientIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-netapp.
 	NetappAccountID         *string                        `json:"netappAccountId,omitzero"`
 	NetappAccountIDRef      *reference.NamespacedReference `json:"netappAccountIdRef,omitzero"`
 	NetappAccountIDSelector *reference.NamespacedSelector  `json:"netappAccountIdSelector,omitzero"`
-	// Optional. Conflicts with userAssignedIdentityId.
-	SystemAssignedIdentityPrincipalID *string `json:"systemAssignedIdentityPrincipalId,omitzero"`
+	// Optional. Conflicts with userAssignedIdentityId. A reference takes the principal id of a Account in provider-azure-netapp.
+	SystemAssignedIdentityPrincipalID         *string                        `json:"systemAssignedIdentityPrincipalId,omitzero"`
+	SystemAssignedIdentityPrincipalIDRef      *reference.NamespacedReference `json:"systemAssignedIdentityPrincipalIdRef,omitzero"`
+	SystemAssignedIdentityPrincipalIDSelector *reference.NamespacedSelector  `json:"systemAssignedIdentityPrincipalIdSelector,omitzero"`
 	// Optional. Conflicts with systemAssignedIdentityPrincipalId. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
 	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitzero"`
 	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitzero"`

@@ -72,16 +72,20 @@ type VolumeGroupOracleParameters_Volume struct {
 	EncryptionKeySource *string `json:"encryptionKeySource,omitzero"`
 	// Required.
 	ExportPolicyRule []VolumeGroupOracleParameters_Volume_ExportPolicyRule `json:"exportPolicyRule,omitzero"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	KeyVaultPrivateEndpointID *string `json:"keyVaultPrivateEndpointId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the ID of a PrivateEndpoint in provider-azure-network. Can't change once the resource exists.
+	KeyVaultPrivateEndpointID         *string                        `json:"keyVaultPrivateEndpointId,omitzero"`
+	KeyVaultPrivateEndpointIDRef      *reference.NamespacedReference `json:"keyVaultPrivateEndpointIdRef,omitzero"`
+	KeyVaultPrivateEndpointIDSelector *reference.NamespacedSelector  `json:"keyVaultPrivateEndpointIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Name *string `json:"name,omitzero"`
 	// Optional. One of "Basic", "Basic_Standard", "Standard", "Standard_Basic". If unset, Azure chooses.
 	NetworkFeatures *string `json:"networkFeatures,omitzero"`
 	// Required. One of "NFSv3", "NFSv4.1".
 	Protocols []string `json:"protocols,omitzero"`
-	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
+	// Optional. A reference takes the ID of a ProximityPlacementGroup in provider-azure-compute. Can't change once the resource exists.
+	ProximityPlacementGroupID         *string                        `json:"proximityPlacementGroupId,omitzero"`
+	ProximityPlacementGroupIDRef      *reference.NamespacedReference `json:"proximityPlacementGroupIdRef,omitzero"`
+	ProximityPlacementGroupIDSelector *reference.NamespacedSelector  `json:"proximityPlacementGroupIdSelector,omitzero"`
 	// Required. One of "ntfs", "unix". Can't change once the resource exists.
 	SecurityStyle *string `json:"securityStyle,omitzero"`
 	// Required. One of "Flexible", "Premium", "Standard", "Ultra". Can't change once the resource exists.
@@ -111,15 +115,19 @@ type VolumeGroupOracleParameters_Volume_DataProtectionReplication struct {
 	EndpointType *string `json:"endpointType,omitzero"`
 	// Required.
 	RemoteVolumeLocation *string `json:"remoteVolumeLocation,omitzero"`
-	// Required. Can't change once the resource exists.
-	RemoteVolumeResourceID *string `json:"remoteVolumeResourceId,omitzero"`
+	// Required. A reference takes the ID of a Volume in provider-azure-netapp. Can't change once the resource exists.
+	RemoteVolumeResourceID         *string                        `json:"remoteVolumeResourceId,omitzero"`
+	RemoteVolumeResourceIDRef      *reference.NamespacedReference `json:"remoteVolumeResourceIdRef,omitzero"`
+	RemoteVolumeResourceIDSelector *reference.NamespacedSelector  `json:"remoteVolumeResourceIdSelector,omitzero"`
 	// Required. One of "10minutes", "daily", "hourly". Can't change once the resource exists.
 	ReplicationFrequency *string `json:"replicationFrequency,omitzero"`
 }
 
 type VolumeGroupOracleParameters_Volume_DataProtectionSnapshotPolicy struct {
-	// Required.
-	SnapshotPolicyID *string `json:"snapshotPolicyId,omitzero"`
+	// Required. A reference takes the ID of a SnapshotPolicy in provider-azure-netapp.
+	SnapshotPolicyID         *string                        `json:"snapshotPolicyId,omitzero"`
+	SnapshotPolicyIDRef      *reference.NamespacedReference `json:"snapshotPolicyIdRef,omitzero"`
+	SnapshotPolicyIDSelector *reference.NamespacedSelector  `json:"snapshotPolicyIdSelector,omitzero"`
 }
 
 type VolumeGroupOracleParameters_Volume_ExportPolicyRule struct {

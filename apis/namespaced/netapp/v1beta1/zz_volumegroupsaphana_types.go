@@ -115,15 +115,19 @@ type VolumeGroupSAPHanaParameters_Volume_DataProtectionReplication struct {
 	EndpointType *string `json:"endpointType,omitzero"`
 	// Required.
 	RemoteVolumeLocation *string `json:"remoteVolumeLocation,omitzero"`
-	// Required. Can't change once the resource exists.
-	RemoteVolumeResourceID *string `json:"remoteVolumeResourceId,omitzero"`
+	// Required. A reference takes the ID of a Volume in provider-azure-netapp. Can't change once the resource exists.
+	RemoteVolumeResourceID         *string                        `json:"remoteVolumeResourceId,omitzero"`
+	RemoteVolumeResourceIDRef      *reference.NamespacedReference `json:"remoteVolumeResourceIdRef,omitzero"`
+	RemoteVolumeResourceIDSelector *reference.NamespacedSelector  `json:"remoteVolumeResourceIdSelector,omitzero"`
 	// Required. One of "10minutes", "daily", "hourly". Can't change once the resource exists.
 	ReplicationFrequency *string `json:"replicationFrequency,omitzero"`
 }
 
 type VolumeGroupSAPHanaParameters_Volume_DataProtectionSnapshotPolicy struct {
-	// Required.
-	SnapshotPolicyID *string `json:"snapshotPolicyId,omitzero"`
+	// Required. A reference takes the ID of a SnapshotPolicy in provider-azure-netapp.
+	SnapshotPolicyID         *string                        `json:"snapshotPolicyId,omitzero"`
+	SnapshotPolicyIDRef      *reference.NamespacedReference `json:"snapshotPolicyIdRef,omitzero"`
+	SnapshotPolicyIDSelector *reference.NamespacedSelector  `json:"snapshotPolicyIdSelector,omitzero"`
 }
 
 type VolumeGroupSAPHanaParameters_Volume_ExportPolicyRule struct {

@@ -37,8 +37,10 @@ type (
 )
 
 type DNSARecordParameters struct {
-	// Optional. Conflicts with targetResourceId.
-	Records []string `json:"records,omitzero"`
+	// Optional. Conflicts with targetResourceId. A reference takes the ip address of a PublicIP in provider-azure-network.
+	Records         []string                        `json:"records,omitzero"`
+	RecordsRefs     []reference.NamespacedReference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.NamespacedSelector   `json:"recordsSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
@@ -58,12 +60,14 @@ type DNSARecordParameters struct {
 }
 
 type DNSARecordInitParameters struct {
-	Records                  []string                       `json:"records,omitzero"`
-	Tags                     map[string]string              `json:"tags,omitzero"`
-	TargetResourceID         *string                        `json:"targetResourceId,omitzero"`
-	TargetResourceIDRef      *reference.NamespacedReference `json:"targetResourceIdRef,omitzero"`
-	TargetResourceIDSelector *reference.NamespacedSelector  `json:"targetResourceIdSelector,omitzero"`
-	TTL                      *float64                       `json:"ttl,omitzero"`
+	Records                  []string                        `json:"records,omitzero"`
+	RecordsRefs              []reference.NamespacedReference `json:"recordsRefs,omitzero"`
+	RecordsSelector          *reference.NamespacedSelector   `json:"recordsSelector,omitzero"`
+	Tags                     map[string]string               `json:"tags,omitzero"`
+	TargetResourceID         *string                         `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.NamespacedReference  `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.NamespacedSelector   `json:"targetResourceIdSelector,omitzero"`
+	TTL                      *float64                        `json:"ttl,omitzero"`
 }
 
 type DNSARecordObservation struct {

@@ -37,8 +37,10 @@ type (
 )
 
 type DNSCNAMERecordParameters struct {
-	// Optional. Set exactly one of record, targetResourceId.
-	Record *string `json:"record,omitzero"`
+	// Optional. Set exactly one of record, targetResourceId. A reference takes the fqdn of a PublicIP in provider-azure-network.
+	Record         *string                        `json:"record,omitzero"`
+	RecordRef      *reference.NamespacedReference `json:"recordRef,omitzero"`
+	RecordSelector *reference.NamespacedSelector  `json:"recordSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
@@ -59,6 +61,8 @@ type DNSCNAMERecordParameters struct {
 
 type DNSCNAMERecordInitParameters struct {
 	Record                   *string                        `json:"record,omitzero"`
+	RecordRef                *reference.NamespacedReference `json:"recordRef,omitzero"`
+	RecordSelector           *reference.NamespacedSelector  `json:"recordSelector,omitzero"`
 	Tags                     map[string]string              `json:"tags,omitzero"`
 	TargetResourceID         *string                        `json:"targetResourceId,omitzero"`
 	TargetResourceIDRef      *reference.NamespacedReference `json:"targetResourceIdRef,omitzero"`

@@ -37,8 +37,10 @@ type (
 )
 
 type DNSNSRecordParameters struct {
-	// Required.
-	Records []string `json:"records,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a DNSZone in provider-azure-network.
+	Records         []string                        `json:"records,omitzero"`
+	RecordsRefs     []reference.NamespacedReference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.NamespacedSelector   `json:"recordsSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
@@ -54,9 +56,11 @@ type DNSNSRecordParameters struct {
 }
 
 type DNSNSRecordInitParameters struct {
-	Records []string          `json:"records,omitzero"`
-	Tags    map[string]string `json:"tags,omitzero"`
-	TTL     *float64          `json:"ttl,omitzero"`
+	Records         []string                        `json:"records,omitzero"`
+	RecordsRefs     []reference.NamespacedReference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.NamespacedSelector   `json:"recordsSelector,omitzero"`
+	Tags            map[string]string               `json:"tags,omitzero"`
+	TTL             *float64                        `json:"ttl,omitzero"`
 }
 
 type DNSNSRecordObservation struct {

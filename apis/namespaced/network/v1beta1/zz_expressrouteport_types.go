@@ -76,12 +76,16 @@ type ExpressRoutePortParameters_Identity struct {
 type ExpressRoutePortParameters_Link1 struct {
 	// Optional. A new resource defaults to false.
 	AdminEnabled *bool `json:"adminEnabled,omitzero"`
-	// Optional.
-	MacsecCakKeyvaultSecretID *string `json:"macsecCakKeyvaultSecretId,omitzero"`
+	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
+	MacsecCakKeyvaultSecretID         *string                        `json:"macsecCakKeyvaultSecretId,omitzero"`
+	MacsecCakKeyvaultSecretIDRef      *reference.NamespacedReference `json:"macsecCakKeyvaultSecretIdRef,omitzero"`
+	MacsecCakKeyvaultSecretIDSelector *reference.NamespacedSelector  `json:"macsecCakKeyvaultSecretIdSelector,omitzero"`
 	// Optional. One of "GcmAes128", "GcmAes256", "GcmAesXpn128", "GcmAesXpn256". A new resource defaults to "GcmAes128".
 	MacsecCipher *string `json:"macsecCipher,omitzero"`
-	// Optional.
-	MacsecCknKeyvaultSecretID *string `json:"macsecCknKeyvaultSecretId,omitzero"`
+	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
+	MacsecCknKeyvaultSecretID         *string                        `json:"macsecCknKeyvaultSecretId,omitzero"`
+	MacsecCknKeyvaultSecretIDRef      *reference.NamespacedReference `json:"macsecCknKeyvaultSecretIdRef,omitzero"`
+	MacsecCknKeyvaultSecretIDSelector *reference.NamespacedSelector  `json:"macsecCknKeyvaultSecretIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	MacsecSciEnabled *bool `json:"macsecSciEnabled,omitzero"`
 }
@@ -89,12 +93,16 @@ type ExpressRoutePortParameters_Link1 struct {
 type ExpressRoutePortParameters_Link2 struct {
 	// Optional. A new resource defaults to false.
 	AdminEnabled *bool `json:"adminEnabled,omitzero"`
-	// Optional.
-	MacsecCakKeyvaultSecretID *string `json:"macsecCakKeyvaultSecretId,omitzero"`
+	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
+	MacsecCakKeyvaultSecretID         *string                        `json:"macsecCakKeyvaultSecretId,omitzero"`
+	MacsecCakKeyvaultSecretIDRef      *reference.NamespacedReference `json:"macsecCakKeyvaultSecretIdRef,omitzero"`
+	MacsecCakKeyvaultSecretIDSelector *reference.NamespacedSelector  `json:"macsecCakKeyvaultSecretIdSelector,omitzero"`
 	// Optional. One of "GcmAes128", "GcmAes256", "GcmAesXpn128", "GcmAesXpn256". A new resource defaults to "GcmAes128".
 	MacsecCipher *string `json:"macsecCipher,omitzero"`
-	// Optional.
-	MacsecCknKeyvaultSecretID *string `json:"macsecCknKeyvaultSecretId,omitzero"`
+	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
+	MacsecCknKeyvaultSecretID         *string                        `json:"macsecCknKeyvaultSecretId,omitzero"`
+	MacsecCknKeyvaultSecretIDRef      *reference.NamespacedReference `json:"macsecCknKeyvaultSecretIdRef,omitzero"`
+	MacsecCknKeyvaultSecretIDSelector *reference.NamespacedSelector  `json:"macsecCknKeyvaultSecretIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	MacsecSciEnabled *bool `json:"macsecSciEnabled,omitzero"`
 }

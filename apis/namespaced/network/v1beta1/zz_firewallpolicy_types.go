@@ -183,8 +183,10 @@ type FirewallPolicyParameters_ThreatIntelligenceAllowlist struct {
 }
 
 type FirewallPolicyParameters_TLSCertificate struct {
-	// Required.
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitzero"`
+	// Required. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault.
+	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
 }

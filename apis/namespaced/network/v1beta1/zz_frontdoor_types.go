@@ -140,8 +140,10 @@ type FrontDoorParameters_FrontendEndpoint struct {
 	SessionAffinityEnabled *bool `json:"sessionAffinityEnabled,omitzero"`
 	// Optional. A new resource defaults to 0.
 	SessionAffinityTTLSeconds *float64 `json:"sessionAffinityTtlSeconds,omitzero"`
-	// Optional.
-	WebApplicationFirewallPolicyLinkID *string `json:"webApplicationFirewallPolicyLinkId,omitzero"`
+	// Optional. A reference takes the ID of a FrontdoorFirewallPolicy in provider-azure-network.
+	WebApplicationFirewallPolicyLinkID         *string                        `json:"webApplicationFirewallPolicyLinkId,omitzero"`
+	WebApplicationFirewallPolicyLinkIDRef      *reference.NamespacedReference `json:"webApplicationFirewallPolicyLinkIdRef,omitzero"`
+	WebApplicationFirewallPolicyLinkIDSelector *reference.NamespacedSelector  `json:"webApplicationFirewallPolicyLinkIdSelector,omitzero"`
 }
 
 type FrontDoorParameters_RoutingRule struct {

@@ -43,8 +43,10 @@ type FrontdoorCustomHTTPSConfigurationParameters struct {
 	CustomHTTPSConfiguration *FrontdoorCustomHTTPSConfigurationParameters_CustomHTTPSConfiguration `json:"customHttpsConfiguration,omitzero"`
 	// Required.
 	CustomHTTPSProvisioningEnabled *bool `json:"customHttpsProvisioningEnabled,omitzero"`
-	// Required. Can't change once the resource exists.
-	FrontendEndpointID *string `json:"frontendEndpointId,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a FrontDoor in provider-azure-network. Can't change once the resource exists.
+	FrontendEndpointID         *string                        `json:"frontendEndpointId,omitzero"`
+	FrontendEndpointIDRef      *reference.NamespacedReference `json:"frontendEndpointIdRef,omitzero"`
+	FrontendEndpointIDSelector *reference.NamespacedSelector  `json:"frontendEndpointIdSelector,omitzero"`
 }
 
 type FrontdoorCustomHTTPSConfigurationParameters_CustomHTTPSConfiguration struct {

@@ -43,16 +43,20 @@ type ManagerScopeConnectionParameters struct {
 	NetworkManagerID         *string                        `json:"networkManagerId,omitzero"`
 	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitzero"`
 	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitzero"`
-	// Required.
-	TargetScopeID *string `json:"targetScopeId,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names.
+	TargetScopeID         *string                        `json:"targetScopeId,omitzero"`
+	TargetScopeIDRef      *reference.NamespacedReference `json:"targetScopeIdRef,omitzero"`
+	TargetScopeIDSelector *reference.NamespacedSelector  `json:"targetScopeIdSelector,omitzero"`
 	// Required.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type ManagerScopeConnectionInitParameters struct {
-	Description   *string `json:"description,omitzero"`
-	TargetScopeID *string `json:"targetScopeId,omitzero"`
-	TenantID      *string `json:"tenantId,omitzero"`
+	Description           *string                        `json:"description,omitzero"`
+	TargetScopeID         *string                        `json:"targetScopeId,omitzero"`
+	TargetScopeIDRef      *reference.NamespacedReference `json:"targetScopeIdRef,omitzero"`
+	TargetScopeIDSelector *reference.NamespacedSelector  `json:"targetScopeIdSelector,omitzero"`
+	TenantID              *string                        `json:"tenantId,omitzero"`
 }
 
 type ManagerScopeConnectionObservation struct {

@@ -38,8 +38,10 @@ type (
 )
 
 type NetworkInterfaceGatewayBackendAddressPoolAssociationParameters struct {
-	// Required. Can't change once the resource exists.
-	BackendAddressPoolID *string `json:"backendAddressPoolId,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a ApplicationGateway in provider-azure-network. Can't change once the resource exists.
+	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitzero"`
+	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	IPConfigurationName *string `json:"ipConfigurationName,omitzero"`
 	// Required. A reference takes the ID of a NetworkInterface in provider-azure-network. Can't change once the resource exists.

@@ -41,8 +41,10 @@ type PrivateDNSARecordParameters struct {
 	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
 	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
 	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
-	// Required.
-	Records []string `json:"records,omitzero"`
+	// Required. A reference takes the private service connection.private ip address of a PrivateEndpoint in provider-azure-network.
+	Records         []string                        `json:"records,omitzero"`
+	RecordsRefs     []reference.NamespacedReference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.NamespacedSelector   `json:"recordsSelector,omitzero"`
 	// Deprecated: use privateDnsZoneId.
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
@@ -58,9 +60,11 @@ type PrivateDNSARecordParameters struct {
 }
 
 type PrivateDNSARecordInitParameters struct {
-	Records []string          `json:"records,omitzero"`
-	Tags    map[string]string `json:"tags,omitzero"`
-	TTL     *float64          `json:"ttl,omitzero"`
+	Records         []string                        `json:"records,omitzero"`
+	RecordsRefs     []reference.NamespacedReference `json:"recordsRefs,omitzero"`
+	RecordsSelector *reference.NamespacedSelector   `json:"recordsSelector,omitzero"`
+	Tags            map[string]string               `json:"tags,omitzero"`
+	TTL             *float64                        `json:"ttl,omitzero"`
 }
 
 type PrivateDNSARecordObservation struct {

@@ -41,8 +41,10 @@ type PrivateDNSCNAMERecordParameters struct {
 	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
 	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
 	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
-	// Required.
-	Record *string `json:"record,omitzero"`
+	// Required. A reference takes the fqdn of a PublicIP in provider-azure-network.
+	Record         *string                        `json:"record,omitzero"`
+	RecordRef      *reference.NamespacedReference `json:"recordRef,omitzero"`
+	RecordSelector *reference.NamespacedSelector  `json:"recordSelector,omitzero"`
 	// Deprecated: use privateDnsZoneId.
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
@@ -58,9 +60,11 @@ type PrivateDNSCNAMERecordParameters struct {
 }
 
 type PrivateDNSCNAMERecordInitParameters struct {
-	Record *string           `json:"record,omitzero"`
-	Tags   map[string]string `json:"tags,omitzero"`
-	TTL    *float64          `json:"ttl,omitzero"`
+	Record         *string                        `json:"record,omitzero"`
+	RecordRef      *reference.NamespacedReference `json:"recordRef,omitzero"`
+	RecordSelector *reference.NamespacedSelector  `json:"recordSelector,omitzero"`
+	Tags           map[string]string              `json:"tags,omitzero"`
+	TTL            *float64                       `json:"ttl,omitzero"`
 }
 
 type PrivateDNSCNAMERecordObservation struct {

@@ -38,16 +38,20 @@ type (
 )
 
 type PrivateLinkServiceParameters struct {
-	// Optional.
-	AutoApprovalSubscriptionIds []string `json:"autoApprovalSubscriptionIds,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	AutoApprovalSubscriptionIds         []string                        `json:"autoApprovalSubscriptionIds,omitzero"`
+	AutoApprovalSubscriptionIdsRefs     []reference.NamespacedReference `json:"autoApprovalSubscriptionIdsRefs,omitzero"`
+	AutoApprovalSubscriptionIdsSelector *reference.NamespacedSelector   `json:"autoApprovalSubscriptionIdsSelector,omitzero"`
 	// Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds, destinationIpAddress.
 	DestinationIPAddress *string `json:"destinationIpAddress,omitzero"`
 	// Deprecated: use proxyProtocolEnabled.
 	EnableProxyProtocol *bool `json:"enableProxyProtocol,omitzero"`
 	// Optional.
 	Fqdns []string `json:"fqdns,omitzero"`
-	// Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds, destinationIpAddress. Can't change once the resource exists.
-	LoadBalancerFrontendIPConfigurationIds []string `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
+	// Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds, destinationIpAddress. A reference takes the value at its fieldPath of a LoadBalancer in provider-azure-network. Can't change once the resource exists.
+	LoadBalancerFrontendIPConfigurationIds         []string                        `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
+	LoadBalancerFrontendIPConfigurationIdsRefs     []reference.NamespacedReference `json:"loadBalancerFrontendIpConfigurationIdsRefs,omitzero"`
+	LoadBalancerFrontendIPConfigurationIdsSelector *reference.NamespacedSelector   `json:"loadBalancerFrontendIpConfigurationIdsSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Location *string `json:"location,omitzero"`
 	// Required.
@@ -60,8 +64,10 @@ type PrivateLinkServiceParameters struct {
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Optional.
-	VisibilitySubscriptionIds []string `json:"visibilitySubscriptionIds,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	VisibilitySubscriptionIds         []string                        `json:"visibilitySubscriptionIds,omitzero"`
+	VisibilitySubscriptionIdsRefs     []reference.NamespacedReference `json:"visibilitySubscriptionIdsRefs,omitzero"`
+	VisibilitySubscriptionIdsSelector *reference.NamespacedSelector   `json:"visibilitySubscriptionIdsSelector,omitzero"`
 }
 
 type PrivateLinkServiceParameters_NATIPConfiguration struct {
@@ -80,17 +86,23 @@ type PrivateLinkServiceParameters_NATIPConfiguration struct {
 }
 
 type PrivateLinkServiceInitParameters struct {
-	AutoApprovalSubscriptionIds []string `json:"autoApprovalSubscriptionIds,omitzero"`
-	DestinationIPAddress        *string  `json:"destinationIpAddress,omitzero"`
+	AutoApprovalSubscriptionIds         []string                        `json:"autoApprovalSubscriptionIds,omitzero"`
+	AutoApprovalSubscriptionIdsRefs     []reference.NamespacedReference `json:"autoApprovalSubscriptionIdsRefs,omitzero"`
+	AutoApprovalSubscriptionIdsSelector *reference.NamespacedSelector   `json:"autoApprovalSubscriptionIdsSelector,omitzero"`
+	DestinationIPAddress                *string                         `json:"destinationIpAddress,omitzero"`
 	// Deprecated: use proxyProtocolEnabled.
-	EnableProxyProtocol                    *bool                                                 `json:"enableProxyProtocol,omitzero"`
-	Fqdns                                  []string                                              `json:"fqdns,omitzero"`
-	LoadBalancerFrontendIPConfigurationIds []string                                              `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
-	Location                               *string                                               `json:"location,omitzero"`
-	NATIPConfiguration                     []PrivateLinkServiceInitParameters_NATIPConfiguration `json:"natIpConfiguration,omitzero"`
-	ProxyProtocolEnabled                   *bool                                                 `json:"proxyProtocolEnabled,omitzero"`
-	Tags                                   map[string]string                                     `json:"tags,omitzero"`
-	VisibilitySubscriptionIds              []string                                              `json:"visibilitySubscriptionIds,omitzero"`
+	EnableProxyProtocol                            *bool                                                 `json:"enableProxyProtocol,omitzero"`
+	Fqdns                                          []string                                              `json:"fqdns,omitzero"`
+	LoadBalancerFrontendIPConfigurationIds         []string                                              `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
+	LoadBalancerFrontendIPConfigurationIdsRefs     []reference.NamespacedReference                       `json:"loadBalancerFrontendIpConfigurationIdsRefs,omitzero"`
+	LoadBalancerFrontendIPConfigurationIdsSelector *reference.NamespacedSelector                         `json:"loadBalancerFrontendIpConfigurationIdsSelector,omitzero"`
+	Location                                       *string                                               `json:"location,omitzero"`
+	NATIPConfiguration                             []PrivateLinkServiceInitParameters_NATIPConfiguration `json:"natIpConfiguration,omitzero"`
+	ProxyProtocolEnabled                           *bool                                                 `json:"proxyProtocolEnabled,omitzero"`
+	Tags                                           map[string]string                                     `json:"tags,omitzero"`
+	VisibilitySubscriptionIds                      []string                                              `json:"visibilitySubscriptionIds,omitzero"`
+	VisibilitySubscriptionIdsRefs                  []reference.NamespacedReference                       `json:"visibilitySubscriptionIdsRefs,omitzero"`
+	VisibilitySubscriptionIdsSelector              *reference.NamespacedSelector                         `json:"visibilitySubscriptionIdsSelector,omitzero"`
 }
 
 type PrivateLinkServiceObservation struct {

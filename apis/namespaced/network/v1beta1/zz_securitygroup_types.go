@@ -59,8 +59,10 @@ type SecurityGroupParameters_SecurityRule struct {
 	DestinationAddressPrefix *string `json:"destinationAddressPrefix,omitzero"`
 	// Optional.
 	DestinationAddressPrefixes []string `json:"destinationAddressPrefixes,omitzero"`
-	// Optional.
-	DestinationApplicationSecurityGroupIds []string `json:"destinationApplicationSecurityGroupIds,omitzero"`
+	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
+	DestinationApplicationSecurityGroupIds         []string                        `json:"destinationApplicationSecurityGroupIds,omitzero"`
+	DestinationApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"destinationApplicationSecurityGroupIdsRefs,omitzero"`
+	DestinationApplicationSecurityGroupIdsSelector *reference.NamespacedSelector   `json:"destinationApplicationSecurityGroupIdsSelector,omitzero"`
 	// Optional.
 	DestinationPortRange *string `json:"destinationPortRange,omitzero"`
 	// Optional.
@@ -77,8 +79,10 @@ type SecurityGroupParameters_SecurityRule struct {
 	SourceAddressPrefix *string `json:"sourceAddressPrefix,omitzero"`
 	// Optional.
 	SourceAddressPrefixes []string `json:"sourceAddressPrefixes,omitzero"`
-	// Optional.
-	SourceApplicationSecurityGroupIds []string `json:"sourceApplicationSecurityGroupIds,omitzero"`
+	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
+	SourceApplicationSecurityGroupIds         []string                        `json:"sourceApplicationSecurityGroupIds,omitzero"`
+	SourceApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"sourceApplicationSecurityGroupIdsRefs,omitzero"`
+	SourceApplicationSecurityGroupIdsSelector *reference.NamespacedSelector   `json:"sourceApplicationSecurityGroupIdsSelector,omitzero"`
 	// Optional.
 	SourcePortRange *string `json:"sourcePortRange,omitzero"`
 	// Optional.

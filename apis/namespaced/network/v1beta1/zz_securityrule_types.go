@@ -45,8 +45,10 @@ type SecurityRuleParameters struct {
 	DestinationAddressPrefix *string `json:"destinationAddressPrefix,omitzero"`
 	// Optional. Set exactly one of destinationAddressPrefix, destinationAddressPrefixes, destinationApplicationSecurityGroupIds.
 	DestinationAddressPrefixes []string `json:"destinationAddressPrefixes,omitzero"`
-	// Optional. Set exactly one of destinationAddressPrefix, destinationAddressPrefixes, destinationApplicationSecurityGroupIds.
-	DestinationApplicationSecurityGroupIds []string `json:"destinationApplicationSecurityGroupIds,omitzero"`
+	// Optional. Set exactly one of destinationAddressPrefix, destinationAddressPrefixes, destinationApplicationSecurityGroupIds. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
+	DestinationApplicationSecurityGroupIds         []string                        `json:"destinationApplicationSecurityGroupIds,omitzero"`
+	DestinationApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"destinationApplicationSecurityGroupIdsRefs,omitzero"`
+	DestinationApplicationSecurityGroupIdsSelector *reference.NamespacedSelector   `json:"destinationApplicationSecurityGroupIdsSelector,omitzero"`
 	// Optional. Conflicts with destinationPortRanges.
 	DestinationPortRange *string `json:"destinationPortRange,omitzero"`
 	// Optional. Conflicts with destinationPortRange.
@@ -69,8 +71,10 @@ type SecurityRuleParameters struct {
 	SourceAddressPrefix *string `json:"sourceAddressPrefix,omitzero"`
 	// Optional. Set exactly one of sourceAddressPrefix, sourceAddressPrefixes, sourceApplicationSecurityGroupIds.
 	SourceAddressPrefixes []string `json:"sourceAddressPrefixes,omitzero"`
-	// Optional. Set exactly one of sourceAddressPrefix, sourceAddressPrefixes, sourceApplicationSecurityGroupIds.
-	SourceApplicationSecurityGroupIds []string `json:"sourceApplicationSecurityGroupIds,omitzero"`
+	// Optional. Set exactly one of sourceAddressPrefix, sourceAddressPrefixes, sourceApplicationSecurityGroupIds. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
+	SourceApplicationSecurityGroupIds         []string                        `json:"sourceApplicationSecurityGroupIds,omitzero"`
+	SourceApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"sourceApplicationSecurityGroupIdsRefs,omitzero"`
+	SourceApplicationSecurityGroupIdsSelector *reference.NamespacedSelector   `json:"sourceApplicationSecurityGroupIdsSelector,omitzero"`
 	// Optional. Conflicts with sourcePortRanges.
 	SourcePortRange *string `json:"sourcePortRange,omitzero"`
 	// Optional. Conflicts with sourcePortRange.
@@ -78,21 +82,25 @@ type SecurityRuleParameters struct {
 }
 
 type SecurityRuleInitParameters struct {
-	Access                                 *string  `json:"access,omitzero"`
-	Description                            *string  `json:"description,omitzero"`
-	DestinationAddressPrefix               *string  `json:"destinationAddressPrefix,omitzero"`
-	DestinationAddressPrefixes             []string `json:"destinationAddressPrefixes,omitzero"`
-	DestinationApplicationSecurityGroupIds []string `json:"destinationApplicationSecurityGroupIds,omitzero"`
-	DestinationPortRange                   *string  `json:"destinationPortRange,omitzero"`
-	DestinationPortRanges                  []string `json:"destinationPortRanges,omitzero"`
-	Direction                              *string  `json:"direction,omitzero"`
-	Priority                               *float64 `json:"priority,omitzero"`
-	Protocol                               *string  `json:"protocol,omitzero"`
-	SourceAddressPrefix                    *string  `json:"sourceAddressPrefix,omitzero"`
-	SourceAddressPrefixes                  []string `json:"sourceAddressPrefixes,omitzero"`
-	SourceApplicationSecurityGroupIds      []string `json:"sourceApplicationSecurityGroupIds,omitzero"`
-	SourcePortRange                        *string  `json:"sourcePortRange,omitzero"`
-	SourcePortRanges                       []string `json:"sourcePortRanges,omitzero"`
+	Access                                         *string                         `json:"access,omitzero"`
+	Description                                    *string                         `json:"description,omitzero"`
+	DestinationAddressPrefix                       *string                         `json:"destinationAddressPrefix,omitzero"`
+	DestinationAddressPrefixes                     []string                        `json:"destinationAddressPrefixes,omitzero"`
+	DestinationApplicationSecurityGroupIds         []string                        `json:"destinationApplicationSecurityGroupIds,omitzero"`
+	DestinationApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"destinationApplicationSecurityGroupIdsRefs,omitzero"`
+	DestinationApplicationSecurityGroupIdsSelector *reference.NamespacedSelector   `json:"destinationApplicationSecurityGroupIdsSelector,omitzero"`
+	DestinationPortRange                           *string                         `json:"destinationPortRange,omitzero"`
+	DestinationPortRanges                          []string                        `json:"destinationPortRanges,omitzero"`
+	Direction                                      *string                         `json:"direction,omitzero"`
+	Priority                                       *float64                        `json:"priority,omitzero"`
+	Protocol                                       *string                         `json:"protocol,omitzero"`
+	SourceAddressPrefix                            *string                         `json:"sourceAddressPrefix,omitzero"`
+	SourceAddressPrefixes                          []string                        `json:"sourceAddressPrefixes,omitzero"`
+	SourceApplicationSecurityGroupIds              []string                        `json:"sourceApplicationSecurityGroupIds,omitzero"`
+	SourceApplicationSecurityGroupIdsRefs          []reference.NamespacedReference `json:"sourceApplicationSecurityGroupIdsRefs,omitzero"`
+	SourceApplicationSecurityGroupIdsSelector      *reference.NamespacedSelector   `json:"sourceApplicationSecurityGroupIdsSelector,omitzero"`
+	SourcePortRange                                *string                         `json:"sourcePortRange,omitzero"`
+	SourcePortRanges                               []string                        `json:"sourcePortRanges,omitzero"`
 }
 
 type SecurityRuleObservation struct {

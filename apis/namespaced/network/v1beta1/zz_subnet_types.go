@@ -53,6 +53,10 @@ type SubnetParameters struct {
 	EnforcePrivateLinkServiceNetworkPolicies *bool `json:"enforcePrivateLinkServiceNetworkPolicies,omitzero"`
 	// Optional. Set exactly one of addressPrefixes, ipAddressPool.
 	IPAddressPool *SubnetParameters_IPAddressPool `json:"ipAddressPool,omitzero"`
+	// Optional. A reference takes the ID of a SecurityGroup in provider-azure-network.
+	NetworkSecurityGroupID         *string                        `json:"networkSecurityGroupId,omitzero"`
+	NetworkSecurityGroupIDRef      *reference.NamespacedReference `json:"networkSecurityGroupIdRef,omitzero"`
+	NetworkSecurityGroupIDSelector *reference.NamespacedSelector  `json:"networkSecurityGroupIdSelector,omitzero"`
 	// Optional. One of "Disabled", "Enabled", "NetworkSecurityGroupEnabled", "RouteTableEnabled". A new resource defaults to "Disabled".
 	PrivateEndpointNetworkPolicies *string `json:"privateEndpointNetworkPolicies,omitzero"`
 	// Deprecated: use privateEndpointNetworkPolicies.
@@ -63,6 +67,10 @@ type SubnetParameters struct {
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
+	// Optional. A reference takes the ID of a RouteTable in provider-azure-network.
+	RouteTableID         *string                        `json:"routeTableId,omitzero"`
+	RouteTableIDRef      *reference.NamespacedReference `json:"routeTableIdRef,omitzero"`
+	RouteTableIDSelector *reference.NamespacedSelector  `json:"routeTableIdSelector,omitzero"`
 	// Optional.
 	ServiceEndpoint []SubnetParameters_ServiceEndpoint `json:"serviceEndpoint,omitzero"`
 	// Optional. A reference takes the ID of a SubnetServiceEndpointStoragePolicy in provider-azure-network.
@@ -118,10 +126,16 @@ type SubnetInitParameters struct {
 	// Deprecated: use privateLinkServiceNetworkPoliciesEnabled.
 	EnforcePrivateLinkServiceNetworkPolicies *bool                               `json:"enforcePrivateLinkServiceNetworkPolicies,omitzero"`
 	IPAddressPool                            *SubnetInitParameters_IPAddressPool `json:"ipAddressPool,omitzero"`
+	NetworkSecurityGroupID                   *string                             `json:"networkSecurityGroupId,omitzero"`
+	NetworkSecurityGroupIDRef                *reference.NamespacedReference      `json:"networkSecurityGroupIdRef,omitzero"`
+	NetworkSecurityGroupIDSelector           *reference.NamespacedSelector       `json:"networkSecurityGroupIdSelector,omitzero"`
 	PrivateEndpointNetworkPolicies           *string                             `json:"privateEndpointNetworkPolicies,omitzero"`
 	// Deprecated: use privateEndpointNetworkPolicies.
 	PrivateEndpointNetworkPoliciesEnabled    *bool                                  `json:"privateEndpointNetworkPoliciesEnabled,omitzero"`
 	PrivateLinkServiceNetworkPoliciesEnabled *bool                                  `json:"privateLinkServiceNetworkPoliciesEnabled,omitzero"`
+	RouteTableID                             *string                                `json:"routeTableId,omitzero"`
+	RouteTableIDRef                          *reference.NamespacedReference         `json:"routeTableIdRef,omitzero"`
+	RouteTableIDSelector                     *reference.NamespacedSelector          `json:"routeTableIdSelector,omitzero"`
 	ServiceEndpoint                          []SubnetInitParameters_ServiceEndpoint `json:"serviceEndpoint,omitzero"`
 	ServiceEndpointPolicyIds                 []string                               `json:"serviceEndpointPolicyIds,omitzero"`
 	ServiceEndpointPolicyIdsRefs             []reference.NamespacedReference        `json:"serviceEndpointPolicyIdsRefs,omitzero"`

@@ -132,8 +132,10 @@ type VPNGatewayConnectionParameters_VPNLink struct {
 	SharedKey *string `json:"sharedKey,omitzero"`
 	// Reads sharedKey from a Secret. Set only one of the two.
 	SharedKeySecretRef *xpv2.LocalSecretKeySelector `json:"sharedKeySecretRef,omitzero"`
-	// Required. Can't change once the resource exists.
-	VPNSiteLinkID *string `json:"vpnSiteLinkId,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a VPNSite in provider-azure-network. Can't change once the resource exists.
+	VPNSiteLinkID         *string                        `json:"vpnSiteLinkId,omitzero"`
+	VPNSiteLinkIDRef      *reference.NamespacedReference `json:"vpnSiteLinkIdRef,omitzero"`
+	VPNSiteLinkIDSelector *reference.NamespacedSelector  `json:"vpnSiteLinkIdSelector,omitzero"`
 }
 
 type VPNGatewayConnectionParameters_VPNLink_CustomBGPAddress struct {

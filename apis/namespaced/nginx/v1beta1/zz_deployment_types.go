@@ -87,8 +87,10 @@ type DeploymentParameters_FrontendPrivate struct {
 	AllocationMethod *string `json:"allocationMethod,omitzero"`
 	// Required.
 	IPAddress *string `json:"ipAddress,omitzero"`
-	// Required.
-	SubnetID *string `json:"subnetId,omitzero"`
+	// Required. A reference takes the ID of a Subnet in provider-azure-network.
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
 type DeploymentParameters_FrontendPublic struct {

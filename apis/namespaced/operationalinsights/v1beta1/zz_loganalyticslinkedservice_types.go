@@ -49,8 +49,10 @@ type LogAnalyticsLinkedServiceParameters struct {
 	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
 	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
 	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
-	// Optional. Set exactly one of readAccessId, writeAccessId.
-	WriteAccessID *string `json:"writeAccessId,omitzero"`
+	// Optional. Set exactly one of readAccessId, writeAccessId. A reference takes the ID of a LogAnalyticsCluster in provider-azure-operationalinsights.
+	WriteAccessID         *string                        `json:"writeAccessId,omitzero"`
+	WriteAccessIDRef      *reference.NamespacedReference `json:"writeAccessIdRef,omitzero"`
+	WriteAccessIDSelector *reference.NamespacedSelector  `json:"writeAccessIdSelector,omitzero"`
 }
 
 type LogAnalyticsLinkedServiceInitParameters struct {
@@ -61,6 +63,8 @@ type LogAnalyticsLinkedServiceInitParameters struct {
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	WriteAccessID             *string                        `json:"writeAccessId,omitzero"`
+	WriteAccessIDRef          *reference.NamespacedReference `json:"writeAccessIdRef,omitzero"`
+	WriteAccessIDSelector     *reference.NamespacedSelector  `json:"writeAccessIdSelector,omitzero"`
 }
 
 type LogAnalyticsLinkedServiceObservation struct {

@@ -90,8 +90,10 @@ type AutonomousDatabaseCloneFromBackupParameters struct {
 	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Optional. Set exactly one of allowedIpAddresses, virtualNetworkId. Needs subnetId. Can't change once the resource exists.
-	VirtualNetworkID *string `json:"virtualNetworkId,omitzero"`
+	// Optional. Set exactly one of allowedIpAddresses, virtualNetworkId. Needs subnetId. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
+	VirtualNetworkID         *string                        `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.NamespacedReference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.NamespacedSelector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type AutonomousDatabaseCloneFromBackupInitParameters struct {
@@ -122,6 +124,8 @@ type AutonomousDatabaseCloneFromBackupInitParameters struct {
 	SubnetIDSelector                   *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 	Tags                               map[string]string              `json:"tags,omitzero"`
 	VirtualNetworkID                   *string                        `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef                *reference.NamespacedReference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector           *reference.NamespacedSelector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type AutonomousDatabaseCloneFromBackupObservation struct {

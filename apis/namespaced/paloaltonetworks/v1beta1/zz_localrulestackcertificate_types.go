@@ -41,8 +41,10 @@ type LocalRulestackCertificateParameters struct {
 	AuditComment *string `json:"auditComment,omitzero"`
 	// Optional.
 	Description *string `json:"description,omitzero"`
-	// Optional. Set exactly one of selfSigned, keyVaultCertificateId. Can't change once the resource exists.
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
+	// Optional. Set exactly one of selfSigned, keyVaultCertificateId. A reference takes the versionless id of a Certificate in provider-azure-keyvault. Can't change once the resource exists.
+	KeyVaultCertificateID         *string                        `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.NamespacedReference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.NamespacedSelector  `json:"keyVaultCertificateIdSelector,omitzero"`
 	// Required. A reference takes the ID of a LocalRulestack in provider-azure-paloaltonetworks. Can't change once the resource exists.
 	RulestackID         *string                        `json:"rulestackId,omitzero"`
 	RulestackIDRef      *reference.NamespacedReference `json:"rulestackIdRef,omitzero"`
@@ -52,10 +54,12 @@ type LocalRulestackCertificateParameters struct {
 }
 
 type LocalRulestackCertificateInitParameters struct {
-	AuditComment          *string `json:"auditComment,omitzero"`
-	Description           *string `json:"description,omitzero"`
-	KeyVaultCertificateID *string `json:"keyVaultCertificateId,omitzero"`
-	SelfSigned            *bool   `json:"selfSigned,omitzero"`
+	AuditComment                  *string                        `json:"auditComment,omitzero"`
+	Description                   *string                        `json:"description,omitzero"`
+	KeyVaultCertificateID         *string                        `json:"keyVaultCertificateId,omitzero"`
+	KeyVaultCertificateIDRef      *reference.NamespacedReference `json:"keyVaultCertificateIdRef,omitzero"`
+	KeyVaultCertificateIDSelector *reference.NamespacedSelector  `json:"keyVaultCertificateIdSelector,omitzero"`
+	SelfSigned                    *bool                          `json:"selfSigned,omitzero"`
 }
 
 type LocalRulestackCertificateObservation struct {

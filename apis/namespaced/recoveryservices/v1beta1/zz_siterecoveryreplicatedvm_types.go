@@ -125,8 +125,10 @@ type SiteRecoveryReplicatedVMParameters struct {
 }
 
 type SiteRecoveryReplicatedVMParameters_ManagedDisk struct {
-	// Required. Can't change once the resource exists.
-	DiskID *string `json:"diskId,omitzero"`
+	// Required. A reference takes the ID of a ManagedDisk in provider-azure-compute. Can't change once the resource exists.
+	DiskID         *string                        `json:"diskId,omitzero"`
+	DiskIDRef      *reference.NamespacedReference `json:"diskIdRef,omitzero"`
+	DiskIDSelector *reference.NamespacedSelector  `json:"diskIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
 	StagingStorageAccountID         *string                        `json:"stagingStorageAccountId,omitzero"`
 	StagingStorageAccountIDRef      *reference.NamespacedReference `json:"stagingStorageAccountIdRef,omitzero"`
@@ -182,8 +184,10 @@ type SiteRecoveryReplicatedVMParameters_NetworkInterface struct {
 }
 
 type SiteRecoveryReplicatedVMParameters_NetworkInterface_IPConfiguration struct {
-	// Optional.
-	FailoverTestPublicIPAddressID *string `json:"failoverTestPublicIpAddressId,omitzero"`
+	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
+	FailoverTestPublicIPAddressID         *string                        `json:"failoverTestPublicIpAddressId,omitzero"`
+	FailoverTestPublicIPAddressIDRef      *reference.NamespacedReference `json:"failoverTestPublicIpAddressIdRef,omitzero"`
+	FailoverTestPublicIPAddressIDSelector *reference.NamespacedSelector  `json:"failoverTestPublicIpAddressIdSelector,omitzero"`
 	// Optional.
 	FailoverTestStaticIP *string `json:"failoverTestStaticIp,omitzero"`
 	// Optional.
@@ -211,8 +215,10 @@ type SiteRecoveryReplicatedVMParameters_NetworkInterface_IPConfiguration struct 
 type SiteRecoveryReplicatedVMParameters_UnmanagedDisk struct {
 	// Required. Can't change once the resource exists.
 	DiskURI *string `json:"diskUri,omitzero"`
-	// Required. Can't change once the resource exists.
-	StagingStorageAccountID *string `json:"stagingStorageAccountId,omitzero"`
+	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
+	StagingStorageAccountID         *string                        `json:"stagingStorageAccountId,omitzero"`
+	StagingStorageAccountIDRef      *reference.NamespacedReference `json:"stagingStorageAccountIdRef,omitzero"`
+	StagingStorageAccountIDSelector *reference.NamespacedSelector  `json:"stagingStorageAccountIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
 	TargetStorageAccountID         *string                        `json:"targetStorageAccountId,omitzero"`
 	TargetStorageAccountIDRef      *reference.NamespacedReference `json:"targetStorageAccountIdRef,omitzero"`

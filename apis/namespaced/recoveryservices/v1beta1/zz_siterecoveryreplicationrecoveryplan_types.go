@@ -102,8 +102,10 @@ type SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PostAction 
 	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	RunbookID *string `json:"runbookId,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string                        `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.NamespacedReference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.NamespacedSelector  `json:"runbookIdSelector,omitzero"`
 	// Optional.
 	ScriptPath *string `json:"scriptPath,omitzero"`
 	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
@@ -121,8 +123,10 @@ type SiteRecoveryReplicationRecoveryPlanParameters_BootRecoveryGroup_PreAction s
 	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	RunbookID *string `json:"runbookId,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string                        `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.NamespacedReference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.NamespacedSelector  `json:"runbookIdSelector,omitzero"`
 	// Optional.
 	ScriptPath *string `json:"scriptPath,omitzero"`
 	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
@@ -147,8 +151,10 @@ type SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PostAct
 	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	RunbookID *string `json:"runbookId,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string                        `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.NamespacedReference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.NamespacedSelector  `json:"runbookIdSelector,omitzero"`
 	// Optional.
 	ScriptPath *string `json:"scriptPath,omitzero"`
 	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
@@ -166,8 +172,10 @@ type SiteRecoveryReplicationRecoveryPlanParameters_FailoverRecoveryGroup_PreActi
 	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	RunbookID *string `json:"runbookId,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string                        `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.NamespacedReference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.NamespacedSelector  `json:"runbookIdSelector,omitzero"`
 	// Optional.
 	ScriptPath *string `json:"scriptPath,omitzero"`
 	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
@@ -192,8 +200,10 @@ type SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PostAct
 	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	RunbookID *string `json:"runbookId,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string                        `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.NamespacedReference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.NamespacedSelector  `json:"runbookIdSelector,omitzero"`
 	// Optional.
 	ScriptPath *string `json:"scriptPath,omitzero"`
 	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".
@@ -211,8 +221,10 @@ type SiteRecoveryReplicationRecoveryPlanParameters_ShutdownRecoveryGroup_PreActi
 	ManualActionInstruction *string `json:"manualActionInstruction,omitzero"`
 	// Required.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	RunbookID *string `json:"runbookId,omitzero"`
+	// Optional. A reference takes the ID of a RunBook in provider-azure-automation.
+	RunbookID         *string                        `json:"runbookId,omitzero"`
+	RunbookIDRef      *reference.NamespacedReference `json:"runbookIdRef,omitzero"`
+	RunbookIDSelector *reference.NamespacedSelector  `json:"runbookIdSelector,omitzero"`
 	// Optional.
 	ScriptPath *string `json:"scriptPath,omitzero"`
 	// Required. One of "AutomationRunbookActionDetails", "ManualActionDetails", "ScriptActionDetails".

@@ -159,8 +159,10 @@ type ClusterParameters_PlatformWorkloadIdentityProfile_PlatformWorkloadIdentity 
 }
 
 type ClusterParameters_ServicePrincipal struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Required. Read from a Secret.
 	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 }

@@ -54,8 +54,10 @@ type SecurityCenterAutomationParameters struct {
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required.
-	Scopes []string `json:"scopes,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names.
+	Scopes         []string                        `json:"scopes,omitzero"`
+	ScopesRefs     []reference.NamespacedReference `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.NamespacedSelector   `json:"scopesSelector,omitzero"`
 	// Required.
 	Source []SecurityCenterAutomationParameters_Source `json:"source,omitzero"`
 	// Optional.
@@ -65,8 +67,10 @@ type SecurityCenterAutomationParameters struct {
 type SecurityCenterAutomationParameters_Action struct {
 	// Optional. Read from a Secret.
 	ConnectionStringSecretRef *xpv2.LocalSecretKeySelector `json:"connectionStringSecretRef,omitzero"`
-	// Required.
-	ResourceID *string `json:"resourceId,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names.
+	ResourceID         *string                        `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
 	// Optional. Read from a Secret.
 	TriggerURLSecretRef *xpv2.LocalSecretKeySelector `json:"triggerUrlSecretRef,omitzero"`
 	// Required. One of "EventHub", "LogicApp", "Workspace".
@@ -97,13 +101,15 @@ type SecurityCenterAutomationParameters_Source_RuleSet_Rule struct {
 }
 
 type SecurityCenterAutomationInitParameters struct {
-	Action      []SecurityCenterAutomationInitParameters_Action `json:"action,omitzero"`
-	Description *string                                         `json:"description,omitzero"`
-	Enabled     *bool                                           `json:"enabled,omitzero"`
-	Location    *string                                         `json:"location,omitzero"`
-	Scopes      []string                                        `json:"scopes,omitzero"`
-	Source      []SecurityCenterAutomationInitParameters_Source `json:"source,omitzero"`
-	Tags        map[string]string                               `json:"tags,omitzero"`
+	Action         []SecurityCenterAutomationInitParameters_Action `json:"action,omitzero"`
+	Description    *string                                         `json:"description,omitzero"`
+	Enabled        *bool                                           `json:"enabled,omitzero"`
+	Location       *string                                         `json:"location,omitzero"`
+	Scopes         []string                                        `json:"scopes,omitzero"`
+	ScopesRefs     []reference.NamespacedReference                 `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.NamespacedSelector                   `json:"scopesSelector,omitzero"`
+	Source         []SecurityCenterAutomationInitParameters_Source `json:"source,omitzero"`
+	Tags           map[string]string                               `json:"tags,omitzero"`
 }
 
 type SecurityCenterAutomationObservation struct {

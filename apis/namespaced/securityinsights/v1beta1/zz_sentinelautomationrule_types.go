@@ -78,8 +78,10 @@ type SentinelAutomationRuleParameters_ActionIncident struct {
 	Labels []string `json:"labels,omitzero"`
 	// Required.
 	Order *float64 `json:"order,omitzero"`
-	// Optional.
-	OwnerID *string `json:"ownerId,omitzero"`
+	// Optional. A reference takes the principal id of a User in provider-azuread.
+	OwnerID         *string                        `json:"ownerId,omitzero"`
+	OwnerIDRef      *reference.NamespacedReference `json:"ownerIdRef,omitzero"`
+	OwnerIDSelector *reference.NamespacedSelector  `json:"ownerIdSelector,omitzero"`
 	// Optional. One of "High", "Informational", "Low", "Medium".
 	Severity *string `json:"severity,omitzero"`
 	// Optional. One of "Active", "Closed", "New".

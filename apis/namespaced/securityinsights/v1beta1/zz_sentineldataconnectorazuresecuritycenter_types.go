@@ -41,12 +41,16 @@ type SentinelDataConnectorAzureSecurityCenterParameters struct {
 	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
 	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
 	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. If unset, Azure chooses. A reference takes the subscription id of a Subscription in provider-family-azure. Can't change once the resource exists.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type SentinelDataConnectorAzureSecurityCenterInitParameters struct {
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 }
 
 type SentinelDataConnectorAzureSecurityCenterObservation struct {

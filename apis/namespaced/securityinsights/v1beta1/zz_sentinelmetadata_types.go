@@ -45,8 +45,10 @@ type SentinelMetadataParameters struct {
 	Author *SentinelMetadataParameters_Author `json:"author,omitzero"`
 	// Optional.
 	Category *SentinelMetadataParameters_Category `json:"category,omitzero"`
-	// Required.
-	ContentID *string `json:"contentId,omitzero"`
+	// Required. A reference takes the external name of an object of the kind that it names.
+	ContentID         *string                        `json:"contentId,omitzero"`
+	ContentIDRef      *reference.NamespacedReference `json:"contentIdRef,omitzero"`
+	ContentIDSelector *reference.NamespacedSelector  `json:"contentIdSelector,omitzero"`
 	// Optional. A new resource defaults to "2.0".
 	ContentSchemaVersion *string `json:"contentSchemaVersion,omitzero"`
 	// Optional.
@@ -61,8 +63,10 @@ type SentinelMetadataParameters struct {
 	Kind *string `json:"kind,omitzero"`
 	// Optional.
 	LastPublishDate *string `json:"lastPublishDate,omitzero"`
-	// Required.
-	ParentID *string `json:"parentId,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names.
+	ParentID         *string                        `json:"parentId,omitzero"`
+	ParentIDRef      *reference.NamespacedReference `json:"parentIdRef,omitzero"`
+	ParentIDSelector *reference.NamespacedSelector  `json:"parentIdSelector,omitzero"`
 	// Optional.
 	PreviewImages []string `json:"previewImages,omitzero"`
 	// Optional.
@@ -125,6 +129,8 @@ type SentinelMetadataInitParameters struct {
 	Author                   *SentinelMetadataInitParameters_Author   `json:"author,omitzero"`
 	Category                 *SentinelMetadataInitParameters_Category `json:"category,omitzero"`
 	ContentID                *string                                  `json:"contentId,omitzero"`
+	ContentIDRef             *reference.NamespacedReference           `json:"contentIdRef,omitzero"`
+	ContentIDSelector        *reference.NamespacedSelector            `json:"contentIdSelector,omitzero"`
 	ContentSchemaVersion     *string                                  `json:"contentSchemaVersion,omitzero"`
 	CustomVersion            *string                                  `json:"customVersion,omitzero"`
 	Dependency               *string                                  `json:"dependency,omitzero"`
@@ -133,6 +139,8 @@ type SentinelMetadataInitParameters struct {
 	Kind                     *string                                  `json:"kind,omitzero"`
 	LastPublishDate          *string                                  `json:"lastPublishDate,omitzero"`
 	ParentID                 *string                                  `json:"parentId,omitzero"`
+	ParentIDRef              *reference.NamespacedReference           `json:"parentIdRef,omitzero"`
+	ParentIDSelector         *reference.NamespacedSelector            `json:"parentIdSelector,omitzero"`
 	PreviewImages            []string                                 `json:"previewImages,omitzero"`
 	PreviewImagesDark        []string                                 `json:"previewImagesDark,omitzero"`
 	Providers                []string                                 `json:"providers,omitzero"`

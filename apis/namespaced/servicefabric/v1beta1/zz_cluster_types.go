@@ -103,11 +103,15 @@ type ClusterParameters struct {
 }
 
 type ClusterParameters_AzureActiveDirectory struct {
-	// Required.
-	ClientApplicationID *string `json:"clientApplicationId,omitzero"`
-	// Required.
-	ClusterApplicationID *string `json:"clusterApplicationId,omitzero"`
-	// Required.
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientApplicationID         *string                        `json:"clientApplicationId,omitzero"`
+	ClientApplicationIDRef      *reference.NamespacedReference `json:"clientApplicationIdRef,omitzero"`
+	ClientApplicationIDSelector *reference.NamespacedSelector  `json:"clientApplicationIdSelector,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClusterApplicationID         *string                        `json:"clusterApplicationId,omitzero"`
+	ClusterApplicationIDRef      *reference.NamespacedReference `json:"clusterApplicationIdRef,omitzero"`
+	ClusterApplicationIDSelector *reference.NamespacedSelector  `json:"clusterApplicationIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

@@ -94,11 +94,15 @@ type ManagedClusterParameters_Authentication struct {
 }
 
 type ManagedClusterParameters_Authentication_ActiveDirectory struct {
-	// Required.
-	ClientApplicationID *string `json:"clientApplicationId,omitzero"`
-	// Required.
-	ClusterApplicationID *string `json:"clusterApplicationId,omitzero"`
-	// Required.
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientApplicationID         *string                        `json:"clientApplicationId,omitzero"`
+	ClientApplicationIDRef      *reference.NamespacedReference `json:"clientApplicationIdRef,omitzero"`
+	ClientApplicationIDSelector *reference.NamespacedSelector  `json:"clientApplicationIdSelector,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClusterApplicationID         *string                        `json:"clusterApplicationId,omitzero"`
+	ClusterApplicationIDRef      *reference.NamespacedReference `json:"clusterApplicationIdRef,omitzero"`
+	ClusterApplicationIDSelector *reference.NamespacedSelector  `json:"clusterApplicationIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
@@ -173,8 +177,10 @@ type ManagedClusterParameters_NodeType struct {
 type ManagedClusterParameters_NodeType_VMSecrets struct {
 	// Required.
 	Certificates []ManagedClusterParameters_NodeType_VMSecrets_Certificates `json:"certificates,omitzero"`
-	// Required.
-	VaultID *string `json:"vaultId,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	VaultID         *string                        `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitzero"`
 }
 
 type ManagedClusterParameters_NodeType_VMSecrets_Certificates struct {

@@ -64,23 +64,31 @@ type SpringCloudConnectionParameters struct {
 type SpringCloudConnectionParameters_Authentication struct {
 	// Optional. Read from a Secret.
 	CertificateSecretRef *xpv2.LocalSecretKeySelector `json:"certificateSecretRef,omitzero"`
-	// Optional.
-	ClientID *string `json:"clientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Optional.
 	Name *string `json:"name,omitzero"`
-	// Optional.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Optional. A reference takes the principal id of a Principal in provider-azuread.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
 	// Optional. Read from a Secret.
 	SecretSecretRef *xpv2.LocalSecretKeySelector `json:"secretSecretRef,omitzero"`
-	// Optional.
-	SubscriptionID *string `json:"subscriptionId,omitzero"`
+	// Optional. A reference takes the subscription id of a Subscription in provider-family-azure.
+	SubscriptionID         *string                        `json:"subscriptionId,omitzero"`
+	SubscriptionIDRef      *reference.NamespacedReference `json:"subscriptionIdRef,omitzero"`
+	SubscriptionIDSelector *reference.NamespacedSelector  `json:"subscriptionIdSelector,omitzero"`
 	// Required. One of "secret", "servicePrincipalCertificate", "servicePrincipalSecret", "systemAssignedIdentity", "userAssignedIdentity". Can't change once the resource exists.
 	Type *string `json:"type,omitzero"`
 }
 
 type SpringCloudConnectionParameters_SecretStore struct {
-	// Required.
-	KeyVaultID *string `json:"keyVaultId,omitzero"`
+	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
+	KeyVaultID         *string                        `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitzero"`
 }
 
 type SpringCloudConnectionObservation struct {

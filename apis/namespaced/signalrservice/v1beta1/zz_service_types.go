@@ -126,8 +126,10 @@ type ServiceParameters_UpstreamEndpoint struct {
 	URLTemplate *string `json:"urlTemplate,omitzero"`
 	// Reads urlTemplate from a Secret. Set only one of the two.
 	URLTemplateSecretRef *xpv2.LocalSecretKeySelector `json:"urlTemplateSecretRef,omitzero"`
-	// Optional.
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
 type ServiceInitParameters struct {

@@ -70,8 +70,10 @@ type ManagedApplicationDefinitionParameters struct {
 type ManagedApplicationDefinitionParameters_Authorization struct {
 	// Required.
 	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
-	// Required.
-	ServicePrincipalID *string `json:"servicePrincipalId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ServicePrincipalID         *string                        `json:"servicePrincipalId,omitzero"`
+	ServicePrincipalIDRef      *reference.NamespacedReference `json:"servicePrincipalIdRef,omitzero"`
+	ServicePrincipalIDSelector *reference.NamespacedSelector  `json:"servicePrincipalIdSelector,omitzero"`
 }
 
 type ManagedApplicationDefinitionInitParameters struct {

@@ -69,8 +69,10 @@ type MSSQLManagedDatabaseParameters_LongTermRetentionPolicy struct {
 type MSSQLManagedDatabaseParameters_PointInTimeRestore struct {
 	// Required. Can't change once the resource exists.
 	RestorePointInTime *string `json:"restorePointInTime,omitzero"`
-	// Required. Can't change once the resource exists.
-	SourceDatabaseID *string `json:"sourceDatabaseId,omitzero"`
+	// Required. A reference takes the ID of a MSSQLManagedDatabase in provider-azure-sql. Can't change once the resource exists.
+	SourceDatabaseID         *string                        `json:"sourceDatabaseId,omitzero"`
+	SourceDatabaseIDRef      *reference.NamespacedReference `json:"sourceDatabaseIdRef,omitzero"`
+	SourceDatabaseIDSelector *reference.NamespacedSelector  `json:"sourceDatabaseIdSelector,omitzero"`
 }
 
 type MSSQLManagedDatabaseInitParameters struct {

@@ -105,8 +105,10 @@ type MSSQLManagedInstanceParameters_AzureActiveDirectoryAdministrator struct {
 	AzureadAuthenticationOnlyEnabled *bool `json:"azureadAuthenticationOnlyEnabled,omitzero"`
 	// Required.
 	LoginUsername *string `json:"loginUsername,omitzero"`
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Required. One of "Application", "Group", "User".
 	PrincipalType *string `json:"principalType,omitzero"`
 	// Optional.

@@ -45,17 +45,21 @@ type MSSQLManagedInstanceActiveDirectoryAdministratorParameters struct {
 	ManagedInstanceID         *string                        `json:"managedInstanceId,omitzero"`
 	ManagedInstanceIDRef      *reference.NamespacedReference `json:"managedInstanceIdRef,omitzero"`
 	ManagedInstanceIDSelector *reference.NamespacedSelector  `json:"managedInstanceIdSelector,omitzero"`
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
-	// Required.
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type MSSQLManagedInstanceActiveDirectoryAdministratorInitParameters struct {
-	AzureadAuthenticationOnly *bool   `json:"azureadAuthenticationOnly,omitzero"`
-	LoginUsername             *string `json:"loginUsername,omitzero"`
-	ObjectID                  *string `json:"objectId,omitzero"`
-	TenantID                  *string `json:"tenantId,omitzero"`
+	AzureadAuthenticationOnly *bool                          `json:"azureadAuthenticationOnly,omitzero"`
+	LoginUsername             *string                        `json:"loginUsername,omitzero"`
+	ObjectID                  *string                        `json:"objectId,omitzero"`
+	ObjectIDRef               *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector          *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
+	TenantID                  *string                        `json:"tenantId,omitzero"`
 }
 
 type MSSQLManagedInstanceActiveDirectoryAdministratorObservation struct {

@@ -38,8 +38,10 @@ type (
 )
 
 type AccountCustomerManagedKeyParameters struct {
-	// Optional. Needs userAssignedIdentityId.
-	FederatedIdentityClientID *string `json:"federatedIdentityClientId,omitzero"`
+	// Optional. Needs userAssignedIdentityId. A reference takes the client id of a Application in provider-azuread.
+	FederatedIdentityClientID         *string                        `json:"federatedIdentityClientId,omitzero"`
+	FederatedIdentityClientIDRef      *reference.NamespacedReference `json:"federatedIdentityClientIdRef,omitzero"`
+	FederatedIdentityClientIDSelector *reference.NamespacedSelector  `json:"federatedIdentityClientIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
 	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitzero"`
 	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitzero"`

@@ -58,8 +58,10 @@ type AccountNetworkRulesParameters struct {
 }
 
 type AccountNetworkRulesParameters_PrivateLinkAccess struct {
-	// Required.
-	EndpointResourceID *string `json:"endpointResourceId,omitzero"`
+	// Required. A reference takes the ID of an object of the kind that it names.
+	EndpointResourceID         *string                        `json:"endpointResourceId,omitzero"`
+	EndpointResourceIDRef      *reference.NamespacedReference `json:"endpointResourceIdRef,omitzero"`
+	EndpointResourceIDSelector *reference.NamespacedSelector  `json:"endpointResourceIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
 	EndpointTenantID *string `json:"endpointTenantId,omitzero"`
 }

@@ -60,8 +60,10 @@ type DataLakeGen2PathParameters struct {
 }
 
 type DataLakeGen2PathParameters_Ace struct {
-	// Optional.
-	ID *string `json:"id,omitzero"`
+	// Optional. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 	// Required.
 	Permissions *string `json:"permissions,omitzero"`
 	// Optional. One of "access", "default". A new resource defaults to "access".

@@ -38,8 +38,10 @@ type (
 )
 
 type RoleAssignmentParameters struct {
-	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
 	// Optional. One of "Group", "ServicePrincipal", "User". Can't change once the resource exists.
 	PrincipalType *string `json:"principalType,omitzero"`
 	// Required. One of "Apache Spark Administrator", "Synapse Administrator", "Synapse Artifact Publisher", "Synapse Artifact User", "Synapse Compute Operator", "Synapse Contributor", "Synapse Credential User", "Synapse Linked Data Manager", "Synapse Monitoring Operator", "Synapse SQL Administrator", "Synapse User". Can't change once the resource exists.

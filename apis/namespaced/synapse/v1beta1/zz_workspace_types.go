@@ -116,8 +116,10 @@ type WorkspaceParameters_CustomerManagedKey struct {
 	KeyVersionlessID         *string                        `json:"keyVersionlessId,omitzero"`
 	KeyVersionlessIDRef      *reference.NamespacedReference `json:"keyVersionlessIdRef,omitzero"`
 	KeyVersionlessIDSelector *reference.NamespacedSelector  `json:"keyVersionlessIdSelector,omitzero"`
-	// Optional.
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitzero"`
+	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
+	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
 type WorkspaceParameters_GithubRepo struct {

@@ -42,8 +42,10 @@ type WorkspaceKeyParameters struct {
 	Active *bool `json:"active,omitzero"`
 	// Required.
 	CustomerManagedKeyName *string `json:"customerManagedKeyName,omitzero"`
-	// Optional.
-	CustomerManagedKeyVersionlessID *string `json:"customerManagedKeyVersionlessId,omitzero"`
+	// Optional. A reference takes the versionless id of a Key in provider-azure-keyvault.
+	CustomerManagedKeyVersionlessID         *string                        `json:"customerManagedKeyVersionlessId,omitzero"`
+	CustomerManagedKeyVersionlessIDRef      *reference.NamespacedReference `json:"customerManagedKeyVersionlessIdRef,omitzero"`
+	CustomerManagedKeyVersionlessIDSelector *reference.NamespacedSelector  `json:"customerManagedKeyVersionlessIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-synapse.
 	SynapseWorkspaceID         *string                        `json:"synapseWorkspaceId,omitzero"`
 	SynapseWorkspaceIDRef      *reference.NamespacedReference `json:"synapseWorkspaceIdRef,omitzero"`

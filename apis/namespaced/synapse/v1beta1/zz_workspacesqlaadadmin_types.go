@@ -40,13 +40,15 @@ type (
 type WorkspaceSQLAADAdminParameters struct {
 	// Required.
 	Login *string `json:"login,omitzero"`
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-synapse.
 	SynapseWorkspaceID         *string                        `json:"synapseWorkspaceId,omitzero"`
 	SynapseWorkspaceIDRef      *reference.NamespacedReference `json:"synapseWorkspaceIdRef,omitzero"`
 	SynapseWorkspaceIDSelector *reference.NamespacedSelector  `json:"synapseWorkspaceIdSelector,omitzero"`
-	// Required.
+	// Optional. If unset, Azure's value stays, or else it is the configuration's tenant.
 	TenantID *string `json:"tenantId,omitzero"`
 }
 

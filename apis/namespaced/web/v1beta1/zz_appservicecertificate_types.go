@@ -38,8 +38,10 @@ type (
 )
 
 type AppServiceCertificateParameters struct {
-	// Optional. Can't change once the resource exists.
-	AppServicePlanID *string `json:"appServicePlanId,omitzero"`
+	// Optional. A reference takes the ID of a ServicePlan in provider-azure-web. Can't change once the resource exists.
+	AppServicePlanID         *string                        `json:"appServicePlanId,omitzero"`
+	AppServicePlanIDRef      *reference.NamespacedReference `json:"appServicePlanIdRef,omitzero"`
+	AppServicePlanIDSelector *reference.NamespacedSelector  `json:"appServicePlanIdSelector,omitzero"`
 	// Optional. Needs keyVaultSecretId. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
 	KeyVaultID         *string                        `json:"keyVaultId,omitzero"`
 	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitzero"`
@@ -64,6 +66,8 @@ type AppServiceCertificateParameters struct {
 
 type AppServiceCertificateInitParameters struct {
 	AppServicePlanID         *string                        `json:"appServicePlanId,omitzero"`
+	AppServicePlanIDRef      *reference.NamespacedReference `json:"appServicePlanIdRef,omitzero"`
+	AppServicePlanIDSelector *reference.NamespacedSelector  `json:"appServicePlanIdSelector,omitzero"`
 	KeyVaultID               *string                        `json:"keyVaultId,omitzero"`
 	KeyVaultIDRef            *reference.NamespacedReference `json:"keyVaultIdRef,omitzero"`
 	KeyVaultIDSelector       *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitzero"`

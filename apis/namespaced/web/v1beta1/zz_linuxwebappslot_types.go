@@ -184,8 +184,10 @@ type LinuxWebAppSlotParameters_AuthSettings struct {
 type LinuxWebAppSlotParameters_AuthSettings_ActiveDirectory struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Conflicts with authSettings.activeDirectory.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Conflicts with authSettings.activeDirectory.clientSecretSecretRef.
@@ -226,8 +228,10 @@ type LinuxWebAppSlotParameters_AuthSettings_Google struct {
 }
 
 type LinuxWebAppSlotParameters_AuthSettings_Microsoft struct {
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
 	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Set exactly one of authSettings.microsoft.clientSecretSecretRef, authSettings.microsoft.clientSecretSettingName.
@@ -301,8 +305,10 @@ type LinuxWebAppSlotParameters_AuthSettingsV2_ActiveDirectoryV2 struct {
 	AllowedGroups []string `json:"allowedGroups,omitzero"`
 	// Optional.
 	AllowedIdentities []string `json:"allowedIdentities,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretSettingName.
 	ClientSecretCertificateThumbprint *string `json:"clientSecretCertificateThumbprint,omitzero"`
 	// Optional. Conflicts with authSettingsV2.activeDirectoryV2.clientSecretCertificateThumbprint.
@@ -403,8 +409,10 @@ type LinuxWebAppSlotParameters_AuthSettingsV2_Login struct {
 type LinuxWebAppSlotParameters_AuthSettingsV2_MicrosoftV2 struct {
 	// Optional.
 	AllowedAudiences []string `json:"allowedAudiences,omitzero"`
-	// Required.
-	ClientID *string `json:"clientId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ClientID         *string                        `json:"clientId,omitzero"`
+	ClientIDRef      *reference.NamespacedReference `json:"clientIdRef,omitzero"`
+	ClientIDSelector *reference.NamespacedSelector  `json:"clientIdSelector,omitzero"`
 	// Required.
 	ClientSecretSettingName *string `json:"clientSecretSettingName,omitzero"`
 	// Optional.
@@ -529,8 +537,10 @@ type LinuxWebAppSlotParameters_SiteConfig struct {
 	AutoHealSetting *LinuxWebAppSlotParameters_SiteConfig_AutoHealSetting `json:"autoHealSetting,omitzero"`
 	// Optional.
 	AutoSwapSlotName *string `json:"autoSwapSlotName,omitzero"`
-	// Optional.
-	ContainerRegistryManagedIdentityClientID *string `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	// Optional. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
+	ContainerRegistryManagedIdentityClientID         *string                        `json:"containerRegistryManagedIdentityClientId,omitzero"`
+	ContainerRegistryManagedIdentityClientIDRef      *reference.NamespacedReference `json:"containerRegistryManagedIdentityClientIdRef,omitzero"`
+	ContainerRegistryManagedIdentityClientIDSelector *reference.NamespacedSelector  `json:"containerRegistryManagedIdentityClientIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
 	ContainerRegistryUseManagedIdentity *bool `json:"containerRegistryUseManagedIdentity,omitzero"`
 	// Optional.

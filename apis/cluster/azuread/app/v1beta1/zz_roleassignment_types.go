@@ -40,8 +40,10 @@ type (
 )
 
 type RoleAssignmentParameters struct {
-	// Required.
-	AppRoleID *string `json:"appRoleId,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	AppRoleID         *string              `json:"appRoleId,omitzero"`
+	AppRoleIDRef      *reference.Reference `json:"appRoleIdRef,omitzero"`
+	AppRoleIDSelector *reference.Selector  `json:"appRoleIdSelector,omitzero"`
 	// Required. A reference takes the object id of a Principal in provider-azuread.
 	PrincipalObjectID         *string              `json:"principalObjectId,omitzero"`
 	PrincipalObjectIDRef      *reference.Reference `json:"principalObjectIdRef,omitzero"`

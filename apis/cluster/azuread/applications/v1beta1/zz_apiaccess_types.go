@@ -48,10 +48,14 @@ type APIAccessParameters struct {
 	ApplicationID         *string              `json:"applicationId,omitzero"`
 	ApplicationIDRef      *reference.Reference `json:"applicationIdRef,omitzero"`
 	ApplicationIDSelector *reference.Selector  `json:"applicationIdSelector,omitzero"`
-	// Optional.
-	RoleIds []string `json:"roleIds,omitzero"`
-	// Optional.
-	ScopeIds []string `json:"scopeIds,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	RoleIds         []string              `json:"roleIds,omitzero"`
+	RoleIdsRefs     []reference.Reference `json:"roleIdsRefs,omitzero"`
+	RoleIdsSelector *reference.Selector   `json:"roleIdsSelector,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	ScopeIds         []string              `json:"scopeIds,omitzero"`
+	ScopeIdsRefs     []reference.Reference `json:"scopeIdsRefs,omitzero"`
+	ScopeIdsSelector *reference.Selector   `json:"scopeIdsSelector,omitzero"`
 }
 
 func (o *APIAccess) DeepCopy() *APIAccess                { return managed.DeepCopy(o) }

@@ -48,8 +48,10 @@ type PreAuthorizedParameters struct {
 	AuthorizedClientID         *string              `json:"authorizedClientId,omitzero"`
 	AuthorizedClientIDRef      *reference.Reference `json:"authorizedClientIdRef,omitzero"`
 	AuthorizedClientIDSelector *reference.Selector  `json:"authorizedClientIdSelector,omitzero"`
-	// Required.
-	PermissionIds []string `json:"permissionIds,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	PermissionIds         []string              `json:"permissionIds,omitzero"`
+	PermissionIdsRefs     []reference.Reference `json:"permissionIdsRefs,omitzero"`
+	PermissionIdsSelector *reference.Selector   `json:"permissionIdsSelector,omitzero"`
 }
 
 func (o *PreAuthorized) DeepCopy() *PreAuthorized                { return managed.DeepCopy(o) }

@@ -44,8 +44,6 @@ type (
 	ApplicationParameters_OptionalClaims_Saml2Token                 = shared.ApplicationParameters_OptionalClaims_Saml2Token
 	ApplicationParameters_Password                                  = shared.ApplicationParameters_Password
 	ApplicationParameters_PublicClient                              = shared.ApplicationParameters_PublicClient
-	ApplicationParameters_RequiredResourceAccess                    = shared.ApplicationParameters_RequiredResourceAccess
-	ApplicationParameters_RequiredResourceAccess_ResourceAccess     = shared.ApplicationParameters_RequiredResourceAccess_ResourceAccess
 	ApplicationParameters_SinglePageApplication                     = shared.ApplicationParameters_SinglePageApplication
 	ApplicationParameters_Web                                       = shared.ApplicationParameters_Web
 	ApplicationParameters_Web_ImplicitGrant                         = shared.ApplicationParameters_Web_ImplicitGrant
@@ -60,8 +58,8 @@ type (
 	ApplicationInitParameters_OptionalClaims_Saml2Token             = shared.ApplicationInitParameters_OptionalClaims_Saml2Token
 	ApplicationInitParameters_Password                              = shared.ApplicationInitParameters_Password
 	ApplicationInitParameters_PublicClient                          = shared.ApplicationInitParameters_PublicClient
-	ApplicationInitParameters_RequiredResourceAccess                = shared.ApplicationInitParameters_RequiredResourceAccess
-	ApplicationInitParameters_RequiredResourceAccess_ResourceAccess = shared.ApplicationInitParameters_RequiredResourceAccess_ResourceAccess
+	ApplicationInitParameters_RequiredResourceAccess                = ApplicationParameters_RequiredResourceAccess
+	ApplicationInitParameters_RequiredResourceAccess_ResourceAccess = ApplicationParameters_RequiredResourceAccess_ResourceAccess
 	ApplicationInitParameters_SinglePageApplication                 = shared.ApplicationInitParameters_SinglePageApplication
 	ApplicationInitParameters_Web                                   = shared.ApplicationInitParameters_Web
 	ApplicationInitParameters_Web_ImplicitGrant                     = shared.ApplicationInitParameters_Web_ImplicitGrant
@@ -153,6 +151,24 @@ type ApplicationParameters_API struct {
 	Oauth2PermissionScope []ApplicationParameters_API_Oauth2PermissionScope `json:"oauth2PermissionScope,omitzero"`
 	// Optional.
 	RequestedAccessTokenVersion *float64 `json:"requestedAccessTokenVersion,omitzero"`
+}
+
+type ApplicationParameters_RequiredResourceAccess struct {
+	// Required.
+	ResourceAccess []ApplicationParameters_RequiredResourceAccess_ResourceAccess `json:"resourceAccess,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ResourceAppID         *string              `json:"resourceAppId,omitzero"`
+	ResourceAppIDRef      *reference.Reference `json:"resourceAppIdRef,omitzero"`
+	ResourceAppIDSelector *reference.Selector  `json:"resourceAppIdSelector,omitzero"`
+}
+
+type ApplicationParameters_RequiredResourceAccess_ResourceAccess struct {
+	// Required. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
+	// Required.
+	Type *string `json:"type,omitzero"`
 }
 
 func (o *Application) DeepCopy() *Application                { return managed.DeepCopy(o) }

@@ -11,6 +11,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	shared "github.com/providerazure/provider-azure/apis/namespaced/azuread/conditionalaccess/v1beta1"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccessPolicy manages what azuread calls azuread_conditional_access_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azuread/tree/v3.8.0/docs/resources/conditional_access_policy.md
@@ -34,7 +35,6 @@ type (
 	AccessPolicyList                                                                          managed.List[AccessPolicy]
 	AccessPolicySpec                                                                          = cluster.Spec[AccessPolicyParameters, AccessPolicyInitParameters]
 	AccessPolicyStatus                                                                        = managed.Status[AccessPolicyObservation]
-	AccessPolicyParameters                                                                    = shared.AccessPolicyParameters
 	AccessPolicyParameters_Conditions                                                         = shared.AccessPolicyParameters_Conditions
 	AccessPolicyParameters_Conditions_Applications                                            = shared.AccessPolicyParameters_Conditions_Applications
 	AccessPolicyParameters_Conditions_Applications_Filter                                     = shared.AccessPolicyParameters_Conditions_Applications_Filter
@@ -49,9 +49,8 @@ type (
 	AccessPolicyParameters_Conditions_Users_ExcludedGuestsOrExternalUsers_ExternalTenants     = shared.AccessPolicyParameters_Conditions_Users_ExcludedGuestsOrExternalUsers_ExternalTenants
 	AccessPolicyParameters_Conditions_Users_IncludedGuestsOrExternalUsers                     = shared.AccessPolicyParameters_Conditions_Users_IncludedGuestsOrExternalUsers
 	AccessPolicyParameters_Conditions_Users_IncludedGuestsOrExternalUsers_ExternalTenants     = shared.AccessPolicyParameters_Conditions_Users_IncludedGuestsOrExternalUsers_ExternalTenants
-	AccessPolicyParameters_GrantControls                                                      = shared.AccessPolicyParameters_GrantControls
 	AccessPolicyParameters_SessionControls                                                    = shared.AccessPolicyParameters_SessionControls
-	AccessPolicyInitParameters                                                                = shared.AccessPolicyInitParameters
+	AccessPolicyInitParameters                                                                = AccessPolicyParameters
 	AccessPolicyInitParameters_Conditions                                                     = shared.AccessPolicyInitParameters_Conditions
 	AccessPolicyInitParameters_Conditions_Applications                                        = shared.AccessPolicyInitParameters_Conditions_Applications
 	AccessPolicyInitParameters_Conditions_Applications_Filter                                 = shared.AccessPolicyInitParameters_Conditions_Applications_Filter
@@ -66,7 +65,7 @@ type (
 	AccessPolicyInitParameters_Conditions_Users_ExcludedGuestsOrExternalUsers_ExternalTenants = shared.AccessPolicyInitParameters_Conditions_Users_ExcludedGuestsOrExternalUsers_ExternalTenants
 	AccessPolicyInitParameters_Conditions_Users_IncludedGuestsOrExternalUsers                 = shared.AccessPolicyInitParameters_Conditions_Users_IncludedGuestsOrExternalUsers
 	AccessPolicyInitParameters_Conditions_Users_IncludedGuestsOrExternalUsers_ExternalTenants = shared.AccessPolicyInitParameters_Conditions_Users_IncludedGuestsOrExternalUsers_ExternalTenants
-	AccessPolicyInitParameters_GrantControls                                                  = shared.AccessPolicyInitParameters_GrantControls
+	AccessPolicyInitParameters_GrantControls                                                  = AccessPolicyParameters_GrantControls
 	AccessPolicyInitParameters_SessionControls                                                = shared.AccessPolicyInitParameters_SessionControls
 	AccessPolicyObservation                                                                   = shared.AccessPolicyObservation
 	AccessPolicyObservation_Conditions                                                        = shared.AccessPolicyObservation_Conditions
@@ -86,6 +85,34 @@ type (
 	AccessPolicyObservation_GrantControls                                                     = shared.AccessPolicyObservation_GrantControls
 	AccessPolicyObservation_SessionControls                                                   = shared.AccessPolicyObservation_SessionControls
 )
+
+type AccessPolicyParameters struct {
+	// Required.
+	Conditions *AccessPolicyParameters_Conditions `json:"conditions,omitzero"`
+	// Required.
+	DisplayName *string `json:"displayName,omitzero"`
+	// Optional.
+	GrantControls *AccessPolicyParameters_GrantControls `json:"grantControls,omitzero"`
+	// Optional.
+	SessionControls *AccessPolicyParameters_SessionControls `json:"sessionControls,omitzero"`
+	// Required.
+	State *string `json:"state,omitzero"`
+}
+
+type AccessPolicyParameters_GrantControls struct {
+	// Optional. A reference takes the ID of a AuthenticationStrengthPolicy in provider-azuread.
+	AuthenticationStrengthPolicyID         *string              `json:"authenticationStrengthPolicyId,omitzero"`
+	AuthenticationStrengthPolicyIDRef      *reference.Reference `json:"authenticationStrengthPolicyIdRef,omitzero"`
+	AuthenticationStrengthPolicyIDSelector *reference.Selector  `json:"authenticationStrengthPolicyIdSelector,omitzero"`
+	// Optional.
+	BuiltInControls []string `json:"builtInControls,omitzero"`
+	// Optional.
+	CustomAuthenticationFactors []string `json:"customAuthenticationFactors,omitzero"`
+	// Required.
+	Operator *string `json:"operator,omitzero"`
+	// Optional.
+	TermsOfUse []string `json:"termsOfUse,omitzero"`
+}
 
 func (o *AccessPolicy) DeepCopy() *AccessPolicy                { return managed.DeepCopy(o) }
 func (o *AccessPolicy) DeepCopyInto(out *AccessPolicy)         { *out = *o.DeepCopy() }

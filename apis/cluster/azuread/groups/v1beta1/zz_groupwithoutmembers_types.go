@@ -11,6 +11,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	shared "github.com/providerazure/provider-azure/apis/namespaced/azuread/groups/v1beta1"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // GroupWithoutMembers manages what azuread calls azuread_group_without_members. Its fields are explained at https://github.com/hashicorp/terraform-provider-azuread/tree/v3.8.0/docs/resources/group_without_members.md
@@ -34,13 +35,59 @@ type (
 	GroupWithoutMembersList                             managed.List[GroupWithoutMembers]
 	GroupWithoutMembersSpec                             = cluster.Spec[GroupWithoutMembersParameters, GroupWithoutMembersInitParameters]
 	GroupWithoutMembersStatus                           = managed.Status[GroupWithoutMembersObservation]
-	GroupWithoutMembersParameters                       = shared.GroupWithoutMembersParameters
 	GroupWithoutMembersParameters_DynamicMembership     = shared.GroupWithoutMembersParameters_DynamicMembership
-	GroupWithoutMembersInitParameters                   = shared.GroupWithoutMembersInitParameters
+	GroupWithoutMembersInitParameters                   = GroupWithoutMembersParameters
 	GroupWithoutMembersInitParameters_DynamicMembership = shared.GroupWithoutMembersInitParameters_DynamicMembership
 	GroupWithoutMembersObservation                      = shared.GroupWithoutMembersObservation
 	GroupWithoutMembersObservation_DynamicMembership    = shared.GroupWithoutMembersObservation_DynamicMembership
 )
+
+type GroupWithoutMembersParameters struct {
+	// Optional. A reference takes the object id of a Unit in provider-azuread.
+	AdministrativeUnitIds         []string              `json:"administrativeUnitIds,omitzero"`
+	AdministrativeUnitIdsRefs     []reference.Reference `json:"administrativeUnitIdsRefs,omitzero"`
+	AdministrativeUnitIdsSelector *reference.Selector   `json:"administrativeUnitIdsSelector,omitzero"`
+	// Optional.
+	AssignableToRole *bool `json:"assignableToRole,omitzero"`
+	// Optional. If unset, Azure chooses.
+	AutoSubscribeNewMembers *bool `json:"autoSubscribeNewMembers,omitzero"`
+	// Optional.
+	Behaviors []string `json:"behaviors,omitzero"`
+	// Optional.
+	Description *string `json:"description,omitzero"`
+	// Required.
+	DisplayName *string `json:"displayName,omitzero"`
+	// Optional.
+	DynamicMembership *GroupWithoutMembersParameters_DynamicMembership `json:"dynamicMembership,omitzero"`
+	// Optional. If unset, Azure chooses.
+	ExternalSendersAllowed *bool `json:"externalSendersAllowed,omitzero"`
+	// Optional. If unset, Azure chooses.
+	HideFromAddressLists *bool `json:"hideFromAddressLists,omitzero"`
+	// Optional. If unset, Azure chooses.
+	HideFromOutlookClients *bool `json:"hideFromOutlookClients,omitzero"`
+	// Optional.
+	MailEnabled *bool `json:"mailEnabled,omitzero"`
+	// Optional. If unset, Azure chooses.
+	MailNickname *string `json:"mailNickname,omitzero"`
+	// Optional. If unset, Azure chooses.
+	OnpremisesGroupType *string `json:"onpremisesGroupType,omitzero"`
+	// Optional. If unset, Azure chooses.
+	Owners []string `json:"owners,omitzero"`
+	// Optional.
+	PreventDuplicateNames *bool `json:"preventDuplicateNames,omitzero"`
+	// Optional.
+	ProvisioningOptions []string `json:"provisioningOptions,omitzero"`
+	// Optional.
+	SecurityEnabled *bool `json:"securityEnabled,omitzero"`
+	// Optional.
+	Theme *string `json:"theme,omitzero"`
+	// Optional.
+	Types []string `json:"types,omitzero"`
+	// Optional. If unset, Azure chooses.
+	Visibility *string `json:"visibility,omitzero"`
+	// Optional.
+	WritebackEnabled *bool `json:"writebackEnabled,omitzero"`
+}
 
 func (o *GroupWithoutMembers) DeepCopy() *GroupWithoutMembers                { return managed.DeepCopy(o) }
 func (o *GroupWithoutMembers) DeepCopyInto(out *GroupWithoutMembers)         { *out = *o.DeepCopy() }

@@ -43,8 +43,10 @@ type (
 )
 
 type GroupParameters struct {
-	// Optional.
-	AdministrativeUnitIds []string `json:"administrativeUnitIds,omitzero"`
+	// Optional. A reference takes the object id of a Unit in provider-azuread.
+	AdministrativeUnitIds         []string              `json:"administrativeUnitIds,omitzero"`
+	AdministrativeUnitIdsRefs     []reference.Reference `json:"administrativeUnitIdsRefs,omitzero"`
+	AdministrativeUnitIdsSelector *reference.Selector   `json:"administrativeUnitIdsSelector,omitzero"`
 	// Optional.
 	AssignableToRole *bool `json:"assignableToRole,omitzero"`
 	// Optional. If unset, Azure chooses.

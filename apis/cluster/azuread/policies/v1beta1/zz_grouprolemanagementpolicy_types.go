@@ -35,9 +35,6 @@ type (
 	GroupRoleManagementPolicyList                                                                       managed.List[GroupRoleManagementPolicy]
 	GroupRoleManagementPolicySpec                                                                       = cluster.Spec[GroupRoleManagementPolicyParameters, GroupRoleManagementPolicyInitParameters]
 	GroupRoleManagementPolicyStatus                                                                     = managed.Status[GroupRoleManagementPolicyObservation]
-	GroupRoleManagementPolicyParameters_ActivationRules                                                 = shared.GroupRoleManagementPolicyParameters_ActivationRules
-	GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage                                   = shared.GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage
-	GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover                   = shared.GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover
 	GroupRoleManagementPolicyParameters_ActiveAssignmentRules                                           = shared.GroupRoleManagementPolicyParameters_ActiveAssignmentRules
 	GroupRoleManagementPolicyParameters_EligibleAssignmentRules                                         = shared.GroupRoleManagementPolicyParameters_EligibleAssignmentRules
 	GroupRoleManagementPolicyParameters_NotificationRules                                               = shared.GroupRoleManagementPolicyParameters_NotificationRules
@@ -54,9 +51,9 @@ type (
 	GroupRoleManagementPolicyParameters_NotificationRules_EligibleAssignments_ApproverNotifications     = shared.GroupRoleManagementPolicyParameters_NotificationRules_EligibleAssignments_ApproverNotifications
 	GroupRoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AssigneeNotifications     = shared.GroupRoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AssigneeNotifications
 	GroupRoleManagementPolicyInitParameters                                                             = GroupRoleManagementPolicyParameters
-	GroupRoleManagementPolicyInitParameters_ActivationRules                                             = shared.GroupRoleManagementPolicyInitParameters_ActivationRules
-	GroupRoleManagementPolicyInitParameters_ActivationRules_ApprovalStage                               = shared.GroupRoleManagementPolicyInitParameters_ActivationRules_ApprovalStage
-	GroupRoleManagementPolicyInitParameters_ActivationRules_ApprovalStage_PrimaryApprover               = shared.GroupRoleManagementPolicyInitParameters_ActivationRules_ApprovalStage_PrimaryApprover
+	GroupRoleManagementPolicyInitParameters_ActivationRules                                             = GroupRoleManagementPolicyParameters_ActivationRules
+	GroupRoleManagementPolicyInitParameters_ActivationRules_ApprovalStage                               = GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage
+	GroupRoleManagementPolicyInitParameters_ActivationRules_ApprovalStage_PrimaryApprover               = GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover
 	GroupRoleManagementPolicyInitParameters_ActiveAssignmentRules                                       = shared.GroupRoleManagementPolicyInitParameters_ActiveAssignmentRules
 	GroupRoleManagementPolicyInitParameters_EligibleAssignmentRules                                     = shared.GroupRoleManagementPolicyInitParameters_EligibleAssignmentRules
 	GroupRoleManagementPolicyInitParameters_NotificationRules                                           = shared.GroupRoleManagementPolicyInitParameters_NotificationRules
@@ -108,6 +105,37 @@ type GroupRoleManagementPolicyParameters struct {
 	NotificationRules *GroupRoleManagementPolicyParameters_NotificationRules `json:"notificationRules,omitzero"`
 	// Required.
 	RoleID *string `json:"roleId,omitzero"`
+}
+
+type GroupRoleManagementPolicyParameters_ActivationRules struct {
+	// Optional.
+	ApprovalStage *GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage `json:"approvalStage,omitzero"`
+	// Optional. If unset, Azure chooses.
+	MaximumDuration *string `json:"maximumDuration,omitzero"`
+	// Optional. If unset, Azure chooses.
+	RequireApproval *bool `json:"requireApproval,omitzero"`
+	// Optional. If unset, Azure chooses.
+	RequireJustification *bool `json:"requireJustification,omitzero"`
+	// Optional. If unset, Azure chooses.
+	RequireMultifactorAuthentication *bool `json:"requireMultifactorAuthentication,omitzero"`
+	// Optional. If unset, Azure chooses.
+	RequireTicketInfo *bool `json:"requireTicketInfo,omitzero"`
+	// Optional. If unset, Azure chooses.
+	RequiredConditionalAccessAuthenticationContext *string `json:"requiredConditionalAccessAuthenticationContext,omitzero"`
+}
+
+type GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage struct {
+	// Required.
+	PrimaryApprover []GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover `json:"primaryApprover,omitzero"`
+}
+
+type GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover struct {
+	// Required. A reference takes the principal id of a User in provider-azuread.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	// Optional.
+	Type *string `json:"type,omitzero"`
 }
 
 func (o *GroupRoleManagementPolicy) DeepCopy() *GroupRoleManagementPolicy { return managed.DeepCopy(o) }

@@ -35,11 +35,9 @@ type (
 	JobProvisionOnDemandList                             managed.List[JobProvisionOnDemand]
 	JobProvisionOnDemandSpec                             = cluster.Spec[JobProvisionOnDemandParameters, JobProvisionOnDemandInitParameters]
 	JobProvisionOnDemandStatus                           = managed.Status[JobProvisionOnDemandObservation]
-	JobProvisionOnDemandParameters_Parameter             = shared.JobProvisionOnDemandParameters_Parameter
-	JobProvisionOnDemandParameters_Parameter_Subject     = shared.JobProvisionOnDemandParameters_Parameter_Subject
 	JobProvisionOnDemandInitParameters                   = JobProvisionOnDemandParameters
-	JobProvisionOnDemandInitParameters_Parameter         = shared.JobProvisionOnDemandInitParameters_Parameter
-	JobProvisionOnDemandInitParameters_Parameter_Subject = shared.JobProvisionOnDemandInitParameters_Parameter_Subject
+	JobProvisionOnDemandInitParameters_Parameter         = JobProvisionOnDemandParameters_Parameter
+	JobProvisionOnDemandInitParameters_Parameter_Subject = JobProvisionOnDemandParameters_Parameter_Subject
 	JobProvisionOnDemandObservation                      = shared.JobProvisionOnDemandObservation
 	JobProvisionOnDemandObservation_Parameter            = shared.JobProvisionOnDemandObservation_Parameter
 	JobProvisionOnDemandObservation_Parameter_Subject    = shared.JobProvisionOnDemandObservation_Parameter_Subject
@@ -58,6 +56,22 @@ type JobProvisionOnDemandParameters struct {
 	SynchronizationJobIDSelector *reference.Selector  `json:"synchronizationJobIdSelector,omitzero"`
 	// Optional.
 	Triggers map[string]string `json:"triggers,omitzero"`
+}
+
+type JobProvisionOnDemandParameters_Parameter struct {
+	// Required.
+	RuleID *string `json:"ruleId,omitzero"`
+	// Required.
+	Subject []JobProvisionOnDemandParameters_Parameter_Subject `json:"subject,omitzero"`
+}
+
+type JobProvisionOnDemandParameters_Parameter_Subject struct {
+	// Required. A reference takes the principal id of a User in provider-azuread.
+	ObjectID         *string              `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.Reference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.Selector  `json:"objectIdSelector,omitzero"`
+	// Required.
+	ObjectTypeName *string `json:"objectTypeName,omitzero"`
 }
 
 func (o *JobProvisionOnDemand) DeepCopy() *JobProvisionOnDemand                { return managed.DeepCopy(o) }

@@ -38,8 +38,10 @@ type (
 )
 
 type RoleAssignmentParameters struct {
-	// Required.
-	AppRoleID *string `json:"appRoleId,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	AppRoleID         *string                        `json:"appRoleId,omitzero"`
+	AppRoleIDRef      *reference.NamespacedReference `json:"appRoleIdRef,omitzero"`
+	AppRoleIDSelector *reference.NamespacedSelector  `json:"appRoleIdSelector,omitzero"`
 	// Required. A reference takes the object id of a Principal in provider-azuread.
 	PrincipalObjectID         *string                        `json:"principalObjectId,omitzero"`
 	PrincipalObjectIDRef      *reference.NamespacedReference `json:"principalObjectIdRef,omitzero"`

@@ -46,10 +46,14 @@ type APIAccessParameters struct {
 	ApplicationID         *string                        `json:"applicationId,omitzero"`
 	ApplicationIDRef      *reference.NamespacedReference `json:"applicationIdRef,omitzero"`
 	ApplicationIDSelector *reference.NamespacedSelector  `json:"applicationIdSelector,omitzero"`
-	// Optional.
-	RoleIds []string `json:"roleIds,omitzero"`
-	// Optional.
-	ScopeIds []string `json:"scopeIds,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	RoleIds         []string                        `json:"roleIds,omitzero"`
+	RoleIdsRefs     []reference.NamespacedReference `json:"roleIdsRefs,omitzero"`
+	RoleIdsSelector *reference.NamespacedSelector   `json:"roleIdsSelector,omitzero"`
+	// Optional. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	ScopeIds         []string                        `json:"scopeIds,omitzero"`
+	ScopeIdsRefs     []reference.NamespacedReference `json:"scopeIdsRefs,omitzero"`
+	ScopeIdsSelector *reference.NamespacedSelector   `json:"scopeIdsSelector,omitzero"`
 }
 
 type APIAccessObservation struct {

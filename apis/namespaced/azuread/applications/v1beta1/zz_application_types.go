@@ -228,13 +228,17 @@ type ApplicationParameters_PublicClient struct {
 type ApplicationParameters_RequiredResourceAccess struct {
 	// Required.
 	ResourceAccess []ApplicationParameters_RequiredResourceAccess_ResourceAccess `json:"resourceAccess,omitzero"`
-	// Required.
-	ResourceAppID *string `json:"resourceAppId,omitzero"`
+	// Required. A reference takes the client id of a Application in provider-azuread.
+	ResourceAppID         *string                        `json:"resourceAppId,omitzero"`
+	ResourceAppIDRef      *reference.NamespacedReference `json:"resourceAppIdRef,omitzero"`
+	ResourceAppIDSelector *reference.NamespacedSelector  `json:"resourceAppIdSelector,omitzero"`
 }
 
 type ApplicationParameters_RequiredResourceAccess_ResourceAccess struct {
-	// Required.
-	ID *string `json:"id,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 	// Required.
 	Type *string `json:"type,omitzero"`
 }

@@ -46,8 +46,10 @@ type PreAuthorizedParameters struct {
 	AuthorizedClientID         *string                        `json:"authorizedClientId,omitzero"`
 	AuthorizedClientIDRef      *reference.NamespacedReference `json:"authorizedClientIdRef,omitzero"`
 	AuthorizedClientIDSelector *reference.NamespacedSelector  `json:"authorizedClientIdSelector,omitzero"`
-	// Required.
-	PermissionIds []string `json:"permissionIds,omitzero"`
+	// Required. A reference takes the value at its fieldPath of a Application in provider-azuread.
+	PermissionIds         []string                        `json:"permissionIds,omitzero"`
+	PermissionIdsRefs     []reference.NamespacedReference `json:"permissionIdsRefs,omitzero"`
+	PermissionIdsSelector *reference.NamespacedSelector   `json:"permissionIdsSelector,omitzero"`
 }
 
 type PreAuthorizedObservation struct {

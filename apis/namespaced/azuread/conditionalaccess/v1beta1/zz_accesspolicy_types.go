@@ -10,6 +10,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	"github.com/providerazure/provider-azure/apis/namespaced"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccessPolicy manages what azuread calls azuread_conditional_access_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azuread/tree/v3.8.0/docs/resources/conditional_access_policy.md
@@ -200,8 +201,10 @@ type AccessPolicyParameters_Conditions_Users_IncludedGuestsOrExternalUsers_Exter
 }
 
 type AccessPolicyParameters_GrantControls struct {
-	// Optional.
-	AuthenticationStrengthPolicyID *string `json:"authenticationStrengthPolicyId,omitzero"`
+	// Optional. A reference takes the ID of a AuthenticationStrengthPolicy in provider-azuread.
+	AuthenticationStrengthPolicyID         *string                        `json:"authenticationStrengthPolicyId,omitzero"`
+	AuthenticationStrengthPolicyIDRef      *reference.NamespacedReference `json:"authenticationStrengthPolicyIdRef,omitzero"`
+	AuthenticationStrengthPolicyIDSelector *reference.NamespacedSelector  `json:"authenticationStrengthPolicyIdSelector,omitzero"`
 	// Optional.
 	BuiltInControls []string `json:"builtInControls,omitzero"`
 	// Optional.

@@ -10,6 +10,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	"github.com/providerazure/provider-azure/apis/namespaced"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // GroupWithoutMembers manages what azuread calls azuread_group_without_members. Its fields are explained at https://github.com/hashicorp/terraform-provider-azuread/tree/v3.8.0/docs/resources/group_without_members.md
@@ -38,8 +39,10 @@ type (
 )
 
 type GroupWithoutMembersParameters struct {
-	// Optional.
-	AdministrativeUnitIds []string `json:"administrativeUnitIds,omitzero"`
+	// Optional. A reference takes the object id of a Unit in provider-azuread.
+	AdministrativeUnitIds         []string                        `json:"administrativeUnitIds,omitzero"`
+	AdministrativeUnitIdsRefs     []reference.NamespacedReference `json:"administrativeUnitIdsRefs,omitzero"`
+	AdministrativeUnitIdsSelector *reference.NamespacedSelector   `json:"administrativeUnitIdsSelector,omitzero"`
 	// Optional.
 	AssignableToRole *bool `json:"assignableToRole,omitzero"`
 	// Optional. If unset, Azure chooses.

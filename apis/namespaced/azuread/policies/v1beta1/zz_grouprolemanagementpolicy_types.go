@@ -95,8 +95,10 @@ type GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage struct {
 }
 
 type GroupRoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover struct {
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a User in provider-azuread.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Optional.
 	Type *string `json:"type,omitzero"`
 }

@@ -62,8 +62,10 @@ type JobProvisionOnDemandParameters_Parameter struct {
 }
 
 type JobProvisionOnDemandParameters_Parameter_Subject struct {
-	// Required.
-	ObjectID *string `json:"objectId,omitzero"`
+	// Required. A reference takes the principal id of a User in provider-azuread.
+	ObjectID         *string                        `json:"objectId,omitzero"`
+	ObjectIDRef      *reference.NamespacedReference `json:"objectIdRef,omitzero"`
+	ObjectIDSelector *reference.NamespacedSelector  `json:"objectIdSelector,omitzero"`
 	// Required.
 	ObjectTypeName *string `json:"objectTypeName,omitzero"`
 }

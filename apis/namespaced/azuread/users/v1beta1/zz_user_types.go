@@ -11,6 +11,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	"github.com/providerazure/provider-azure/apis/namespaced"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // User manages what azuread calls azuread_user. Its fields are explained at https://github.com/hashicorp/terraform-provider-azuread/tree/v3.8.0/docs/resources/user.md
@@ -82,8 +83,10 @@ type UserParameters struct {
 	Mail *string `json:"mail,omitzero"`
 	// Optional. If unset, Azure chooses.
 	MailNickname *string `json:"mailNickname,omitzero"`
-	// Optional.
-	ManagerID *string `json:"managerId,omitzero"`
+	// Optional. A reference takes the principal id of a User in provider-azuread.
+	ManagerID         *string                        `json:"managerId,omitzero"`
+	ManagerIDRef      *reference.NamespacedReference `json:"managerIdRef,omitzero"`
+	ManagerIDSelector *reference.NamespacedSelector  `json:"managerIdSelector,omitzero"`
 	// Optional.
 	MobilePhone *string `json:"mobilePhone,omitzero"`
 	// Optional.
