@@ -11,6 +11,7 @@ import (
 func Resources() []Declaration {
 	return []Declaration{
 		Resource("azurerm_blueprint_assignment",
+			Deploys(),
 			Example("version_id", conventions.ExampleSubscription+"/providers/Microsoft.Blueprint/blueprints/example/versions/1"),
 			Example("target_subscription_id", conventions.ExampleSubscription),
 		),

@@ -15,7 +15,7 @@ import (
 func Resources() []Declaration {
 	deployment := func(schema string) Option {
 		return All(
-			Sensitive("parameters_content"), Hooked("keep-given-parameters"), SameWhen("template_content", sameTemplate),
+			Deploys(), Sensitive("parameters_content"), Hooked("keep-given-parameters"), SameWhen("template_content", sameTemplate),
 			Example("template_content", `{"$schema":"https://schema.management.azure.com/schemas/`+schema+`.json#","contentVersion":"1.0.0.0","resources":[]}`),
 		)
 	}

@@ -7,7 +7,7 @@ import . "github.com/providerazure/provider-azure/internal/model/declare"
 func Resources() []Declaration {
 	return []Declaration{
 		// Its read puts the secure parameters back among the others.
-		Resource("azurerm_managed_application", Sensitive("parameter_values")),
+		Resource("azurerm_managed_application", Deploys(), Sensitive("parameter_values")),
 		Resource("azurerm_managed_application_definition", Sensitive("package_file_uri")),
 	}
 }

@@ -140,7 +140,7 @@ func (p *pass) showResource(a *reconcile.Assessment) {
 	o := p.object
 	a.Show(o)
 	switch {
-	case a.Presence == locate.Unknown:
+	case a.Presence == locate.Unknown, meta.WasDeleted(o):
 	case a.Refused():
 		o.SetConditions(xpv2.Unavailable())
 	case a.Action == judge.Create || (a.Record.Creating && a.Presence == locate.Present):

@@ -47,6 +47,9 @@ type rig struct {
 	kube  client.Client
 	kind  *kind.Kind
 	stop  func()
+	// controller is the running one, and dry its flag --dry-run.
+	controller *reconciler
+	dry        bool
 	// changed is the running controller's watch.
 	changed atomic.Pointer[func(old, current client.Object)]
 	// writes counts the controller's updates of objects.
@@ -113,10 +116,11 @@ func (r *rig) start() {
 	c := newReconciler(r.kube, live, serving(), Options{
 		Kinds: []*kind.Kind{r.kind}, Reconciler: &reconcile.Reconciler{Driver: r.azure}, Resolver: anyone{},
 		Metrics: metrics.New(prometheus.NewRegistry()), Events: r.events,
-		Poll: testPoll, Sync: testSync, PollRate: 100, ManagementPolicies: true,
+		Poll: testPoll, Sync: testSync, PollRate: 100, ManagementPolicies: true, DryRun: r.dry,
 	})
 	queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[key]())
 	c.use(queue)
+	r.controller = c
 	changed := c.objectWatch(r.kind, true).changed
 	r.changed.Store(&changed)
 	list := &unstructured.UnstructuredList{}

@@ -2,7 +2,6 @@ package controller
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -58,7 +57,7 @@ func (p *pass) dryRunSetting(a *reconcile.Assessment) string {
 	case p.DryRun:
 		return "the provider runs with --" + FlagDryRun
 	case a.Connection.Config().DryRun:
-		return fmt.Sprintf("%s has spec.dryRun", p.object.Config())
+		return p.object.Config().Either() + " has spec.dryRun"
 	}
 	return ""
 }

@@ -70,6 +70,9 @@ func PreviewOf(d driver.Driver, req Request, cloud declare.Cloud) Preview {
 		}
 	}
 	p.OutOfScope = s.Scopes().VetArguments(s.Spec.Arguments)
+	if s.Writes() {
+		p.OutOfScope = cmp.Or(s.Scopes().VetWrites(), p.OutOfScope)
+	}
 	if p.OutOfScope == nil && strings.HasPrefix(id, "/") {
 		p.OutOfScope = s.Scopes().VetResource(id)
 	}

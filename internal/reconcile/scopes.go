@@ -22,6 +22,9 @@ func (in inquiry) vetReach(ctx context.Context, s locate.Subject, id string) err
 	if scopes.Allowed == nil {
 		return nil
 	}
+	if err := scopes.VetWrites(); err != nil && s.Writes() {
+		return err
+	}
 	if !meta.WasDeleted(s.Object) {
 		if err := scopes.VetArguments(s.Spec.Arguments); err != nil {
 			return err

@@ -135,6 +135,9 @@ func (r Ref) String() string {
 	return fmt.Sprintf("%s %q", r.Kind, r.Name)
 }
 
+// Either is String for whichever of the Candidates exists.
+func (r Ref) Either() string { return r.In(family.Domain).String() }
+
 // Canonical returns the one Ref that all Refs to a configuration share.
 func (r Ref) Canonical() Ref {
 	if !r.Namespaced {

@@ -69,6 +69,8 @@ type Declaration struct {
 	HoldsResources bool
 	// Gathers is a list of what the resource's deletion would move elsewhere.
 	Gathers string
+	// Deploys says that a write runs a template, which may reach any resource.
+	Deploys bool
 	// Anchor is an attribute whose value all that would go with the resource has too.
 	Anchor string
 	// Dependents are what else the resource's deletion would delete. It may be nil.
@@ -191,6 +193,9 @@ func HoldsResources() Option { return func(d *Declaration) { d.HoldsResources = 
 // Gathers refuses to delete the resource while a list has items that the user did not
 // write in the spec, unless an annotation on the object allows that.
 func Gathers(path string) Option { return func(d *Declaration) { d.Gathers = path } }
+
+// Deploys is for a resource whose write runs a template. No configuration that has scopes serves it.
+func Deploys() Option { return func(d *Declaration) { d.Deploys = true } }
 
 // Anchors is for a resource whose deletion takes others along that don't lie under its ID, and have its value of an attribute.
 func Anchors(attribute string) Option { return func(d *Declaration) { d.Anchor = attribute } }

@@ -22,7 +22,7 @@ func VetNamespace(o managed.Object, allowed providerconfig.Namespaces) error {
 	if allowed == nil || !o.Namespaced() || slices.ContainsFunc(allowed, admits) {
 		return nil
 	}
-	return refusal(o, "the namespace %q is not in spec.allowedNamespaces of %s", o.GetNamespace(), o.Config())
+	return refusal(o, "the namespace %q is not in spec.allowedNamespaces of %s", o.GetNamespace(), o.Config().Either())
 }
 
 // refusal adds to a cause what becomes of the object, and what its user can do.

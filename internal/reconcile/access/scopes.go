@@ -109,6 +109,14 @@ func (s Scopes) VetArguments(arguments values.Block) error {
 	return nil
 }
 
+// VetWrites fails for a kind whose writes may reach anywhere.
+func (s Scopes) VetWrites() error {
+	if s.Allowed != nil && s.Kind.Declared.Deploys {
+		return s.refuse("its template could reach beyond")
+	}
+	return nil
+}
+
 // VetObserved is for a role, which is one for all its scopes, whichever of them it is read at.
 func (s Scopes) VetObserved(id string, observed values.Block) error {
 	if first, _, linked := strings.Cut(id, "|"); !linked || !role.MatchString(first) {
@@ -126,5 +134,5 @@ func idIn(text string) string {
 }
 
 func (s Scopes) refuse(what string) error {
-	return refusal(s.Object, "%s spec.allowedScopes of %s", what, s.Object.Config())
+	return refusal(s.Object, "%s spec.allowedScopes of %s", what, s.Object.Config().Either())
 }

@@ -85,7 +85,7 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 		}
 	}
 	if request.Config != nil && request.Config.DryRun && slices.Contains([]Action{Create, Update, Replace, Delete}, s.Action) {
-		s.Notes = append(s.Notes, "this waits while "+o.Config().String()+" has spec.dryRun")
+		s.Notes = append(s.Notes, "this waits while "+o.Config().Either()+" has spec.dryRun")
 	}
 	return o
 }
