@@ -105,6 +105,14 @@ func TestDefaultTagsAndIgnoredFields(t *testing.T) {
 	}
 }
 
+func TestDefaultTagsThatWouldBeLostAreRefused(t *testing.T) {
+	giving := func(tags map[string]string) scene { return scene{config: providerconfig.Spec{DefaultTags: tags}} }
+	checkRules(t, map[string]rule{
+		"one tag twice":        {scene: giving(map[string]string{"env": "a", "Env": "b"}), want: outcome{reason: failure.InvalidSpec, says: `"Env" and "env" are one tag`}},
+		"a key of the library": {scene: giving(map[string]string{"%": "a"}), want: outcome{reason: failure.InvalidSpec, says: "spec.defaultTags of"}},
+	})
+}
+
 func (s stage) tags() values.Block {
 	r, _ := s.azure.Lookup(id)
 	tags, _ := r.Values["tags"].(values.Block)

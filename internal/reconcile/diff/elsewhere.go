@@ -36,7 +36,7 @@ func SharedElsewhere(k *kind.Kind, entries []string) Elsewhere {
 
 // WholeFields returns the entries of a configuration's list that name a whole field or block of a kind.
 func WholeFields(k *kind.Kind, entries []string) (whole []string) {
-	for _, entry := range split(strings.Join(entries, ",")) {
+	for _, entry := range Entries(strings.Join(entries, ",")) {
 		if named, _ := parseEntries(k, entry); len(named) > 0 && named[0].key == "" {
 			whole = append(whole, entry)
 		}
@@ -44,7 +44,8 @@ func WholeFields(k *kind.Kind, entries []string) (whole []string) {
 	return whole
 }
 
-func split(text string) (entries []string) {
+// Entries divides a list of paths at its commas and line breaks.
+func Entries(text string) (entries []string) {
 	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
 		if entry = strings.TrimSpace(entry); entry != "" {
 			entries = append(entries, entry)
@@ -54,7 +55,7 @@ func split(text string) (entries []string) {
 }
 
 func parseEntries(k *kind.Kind, text string) (all Elsewhere, unknown []string) {
-	for _, entry := range split(text) {
+	for _, entry := range Entries(text) {
 		e, ok := parseEntry(k.Fields, strings.TrimPrefix(entry, kind.ForProvider+"."))
 		if !ok {
 			unknown = append(unknown, entry)

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -25,6 +26,22 @@ func tagsOf(k *kind.Kind) *kind.Field {
 	return nil
 }
 
+// Vet returns why the defaults would not reach a kind's resource as they are written, or nil.
+func (d DefaultTags) Vet(k *kind.Kind) error {
+	f := tagsOf(k)
+	if f == nil {
+		return nil
+	}
+	tags := values.Block{}
+	for _, key := range slices.Sorted(maps.Keys(d)) {
+		if twin, taken := f.Key(tags, key); taken {
+			return fmt.Errorf("%q and %q are one tag to Azure", twin, key)
+		}
+		tags[key] = d[key]
+	}
+	return f.Vet(tags)
+}
+
 // AddTo gives a create's arguments the defaults that they have no tag for.
 func (d DefaultTags) AddTo(k *kind.Kind, arguments values.Block) {
 	f := tagsOf(k)
@@ -42,7 +59,7 @@ func (d DefaultTags) AddTo(k *kind.Kind, arguments values.Block) {
 func (d DefaultTags) beside(f *kind.Field, own ...values.Block) values.Block {
 	tags := values.Block{}
 	for _, key := range slices.Sorted(maps.Keys(d)) {
-		if !slices.ContainsFunc(append(own, tags), func(m values.Block) bool { _, has := f.Key(m, key); return has }) {
+		if !slices.ContainsFunc(own, func(m values.Block) bool { _, has := f.Key(m, key); return has }) {
 			tags[key] = d[key]
 		}
 	}

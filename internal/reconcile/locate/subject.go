@@ -3,6 +3,7 @@
 package locate
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -92,6 +93,9 @@ func Decode(s Subject, from spec.Sources) Subject {
 	from.Seen = func(path string) bool { return s.Record.Secrets[path] != "" || s.Record.Unsent[path] != "" }
 	s.Spec = spec.Decode(s.Kind, s.Object, from)
 	s.Spec.Elsewhere = append(s.Spec.Elsewhere, diff.SharedElsewhere(s.Kind, s.Rules.IgnoreChanges)...)
+	if err := s.Rules.DefaultTags.Vet(s.Kind); err != nil {
+		s.Spec.Err = errors.Join(s.Spec.Err, failure.New(failure.InvalidSpec, "spec.defaultTags of %s: %v", s.Object.Config().Either(), err))
+	}
 	return s
 }
 

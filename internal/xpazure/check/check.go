@@ -118,6 +118,10 @@ func resultOf(ctx context.Context, server *admission.Server, written manifest.Ob
 	for _, path := range written.RepeatedKeys() {
 		faults = append(faults, admission.Fault{Path: path, Message: "it is written twice, and only the last counts", Warning: true})
 	}
+	if kinds.IsConfig(written.GroupVersionKind().GroupKind()) {
+		more, err := ruleFaults(server.Kinds, written.Unstructured)
+		return result{faults: append(faults, more...)}, err
+	}
 	o := managed.Object{Unstructured: admitted.Object}
 	if admitted.Kind == nil || o.ForProvider() == nil {
 		return result{faults: faults}, nil
