@@ -41,7 +41,7 @@ func (p *pass) secretReader(ctx context.Context, of managed.Object) kind.SecretR
 	}
 }
 
-// storePassword never overwrites one. The Secret gets no owner, as the resource
+// storePassword overwrites none but the one that it is to replace. The Secret gets no owner, as the resource
 // may outlive its object.
 func (p *pass) storePassword(ctx context.Context, password *desire.Password) error {
 	if password == nil {
@@ -50,13 +50,15 @@ func (p *pass) storePassword(ctx context.Context, password *desire.Password) err
 	name := p.object.Secret(password.Namespace, password.Name)
 	defer p.Secrets.Forget(name)
 	client := p.Secrets.Client().Secrets(name.Namespace)
-	data := map[string][]byte{password.Key: []byte(password.Value)}
+	data := password.Data()
 	secret, err := client.Get(ctx, name.Name, metav1.GetOptions{})
 	switch {
+	case apierrors.IsNotFound(err) && password.Replaces != "":
+		return errOutdated
 	case apierrors.IsNotFound(err):
 		secret, err = client.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name.Name}, Data: data}, metav1.CreateOptions{})
 	case err != nil:
-	case len(secret.Data[password.Key]) > 0:
+	case string(secret.Data[password.Key]) != password.Replaces:
 		return errOutdated
 	default:
 		secret.Data = withDetails(secret.Data, data)

@@ -9,6 +9,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile/desire"
 	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
@@ -23,7 +24,7 @@ type Assessment struct {
 	Status map[string]any
 	// Repointed says that the object has left its former resource for another.
 	Repointed bool
-	// NewPassword must be stored in its Secret before a Create is applied.
+	// NewPassword must be stored in its Secret before the work is applied.
 	NewPassword *desire.Password
 
 	// outranked says that another object has the better claim to the resource.
@@ -96,6 +97,10 @@ func (a *Assessment) finished(err error) error {
 		return nil
 	}
 	e, c := *failure.From(err), a.Case
-	e.Message = c.Spec.Reword(c.Kind.Fields.Scrub(err.Error(), c.Spec.Arguments, c.Seen.State.Values))
+	resources := []values.Block{c.Spec.Arguments, c.Seen.State.Values}
+	if c.Renewal != nil {
+		resources = append(resources, c.Renewal.Subject.Spec.Arguments)
+	}
+	e.Message = c.Spec.Reword(c.Kind.Fields.Scrub(err.Error(), resources...))
 	return failure.From(&e)
 }

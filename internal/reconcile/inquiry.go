@@ -131,6 +131,8 @@ func (in inquiry) answer(ctx context.Context, a *Assessment) (err error) {
 		c.Creation, err = in.creation(ctx, s, c.Seen)
 	case judge.AskSuccessor:
 		c.Creation, err = in.successor(ctx, s, a.ID)
+	case judge.AskRenewal:
+		c.Renewal, a.NewPassword, err = in.renewal(ctx, s, c.Seen)
 	case judge.AskContents:
 		c.Contents = new([]driver.Content)
 		*c.Contents, err = in.contents(ctx, a.ID)

@@ -62,6 +62,8 @@ type Record struct {
 	// Inherited says that another provider gave Azure the spec's sensitive values,
 	// and that Secrets does not have them yet.
 	Inherited bool `json:"inherited,omitempty"`
+	// PasswordRequest is a digest of the last request for a new password that needs no more answer.
+	PasswordRequest string `json:"passwordRequest,omitempty"`
 	// Repairs remembers recent updates.
 	Repairs Repairs `json:"repairs,omitempty"`
 	// Vain counts the creates in a row that succeeded and left nothing behind.
@@ -101,7 +103,7 @@ type Rotation struct {
 
 // WithoutResource returns what the record says of the object alone.
 func (r Record) WithoutResource() Record {
-	return Record{Name: r.Name, Filled: r.Filled, Copied: r.Copied, Late: r.Late, LateDone: r.LateDone, Replacement: r.Replacement}
+	return Record{Name: r.Name, Filled: r.Filled, Copied: r.Copied, Late: r.Late, LateDone: r.LateDone, Replacement: r.Replacement, PasswordRequest: r.PasswordRequest}
 }
 
 // Renamed gives the record an external name that its user did not choose.

@@ -126,7 +126,7 @@ func create(c Case) (Verdict, error) {
 	v.Action, v.Work = Create, Change{Write: c.Creation.Write, InOrder: record.Record{
 		Name: c.Record.Name, Filled: c.Record.Filled, ID: v.ID, Tenant: c.Ambient.Tenant, Tenure: record.Owned, Late: c.Late, LateDone: c.Record.LateDone,
 		Set: desire.Intent(c.Subject, c.Seen.Observed()).UserPaths(), Secrets: c.Digests, Salt: c.Record.Salt,
-		Vain: vainSoFar(c), Asked: asked(c), Sent: desire.Sent(c.Subject),
+		Vain: vainSoFar(c), Asked: asked(c), Sent: desire.Sent(c.Subject), PasswordRequest: v.Record.PasswordRequest,
 	}}
 	return v, nil
 }

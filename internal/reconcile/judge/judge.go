@@ -45,6 +45,8 @@ type Evidence struct {
 	Parent *string
 	// Power is the state of the machine that an update may stop.
 	Power *driver.Provisioning
+	// Renewal is the update that would answer a request for a new password.
+	Renewal *Renewal
 }
 
 // A Topic is a sort of Evidence.
@@ -62,6 +64,7 @@ const (
 	AskPool
 	AskParent
 	AskPower
+	AskRenewal
 )
 
 // A Question asks for evidence. It is to be answered with the verdict's record.
@@ -142,6 +145,9 @@ func Judge(c Case) (Verdict, error) {
 
 // Open returns the verdict that does nothing, and keeps what the case has learnt.
 func Open(c Case) Verdict {
+	if desire.IsNewToResource(c.Subject) {
+		c.Record.PasswordRequest = desire.PasswordRequest(c.Object)
+	}
 	return Verdict{Presence: c.Seen.Presence, ID: c.Seen.ID, Record: c.Record, Remarks: Remarks{Ignored: c.Spec.Ignored}}
 }
 

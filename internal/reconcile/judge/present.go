@@ -55,7 +55,10 @@ func present(c Case) (v Verdict, err error) {
 	if _, wanted := c.Object.ConnectionSecret(); wanted && c.Seen.SecretsRefused != nil {
 		return v, c.Cannot("read the connection details of", c.Seen.SecretsRefused)
 	}
-	return v, c.Changed
+	if c.Changed != nil {
+		return v, c.Changed
+	}
+	return renewPassword(c, v)
 }
 
 // unverifiable reports whether the spec asks a create for a step that leaves no sign in Azure.

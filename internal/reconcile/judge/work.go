@@ -91,7 +91,7 @@ func UnderWay(k *kind.Kind, v Verdict, observed values.Block) record.Record {
 		added := sets.List(sets.New(change.InOrder.Set...).Delete(r.Set...))
 		r.Updating, r.Tried, r.Secrets = true, diff.Tried(r.Tried).With(added, desire.InPublic(k, observed)), r.SecretsWhileSending(change.InOrder.Secrets)
 		r.Rotation, r.Stopped = cmp.Or(change.Rotation, r.Rotation), cmp.Or(change.Restart, r.Stopped)
-		r.Sent = maps.Clone(r.Sent)
+		r.Sent, r.PasswordRequest = maps.Clone(r.Sent), change.InOrder.PasswordRequest
 		maps.DeleteFunc(r.Sent, func(path, digest string) bool { return change.InOrder.Sent[path] != digest })
 	}
 	return r
