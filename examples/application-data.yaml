@@ -136,6 +136,11 @@ spec:
     skuName: standard
     tenantId: 7e4a0000-0000-4000-8000-000000000001
     rbacAuthorizationEnabled: true
+  publish:
+    configMap:
+      name: shop-vault
+      keys:
+        AZURE_KEYVAULT_URL: status.atProvider.vaultUri
 ---
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Key

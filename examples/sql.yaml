@@ -16,6 +16,8 @@ metadata:
   name: shop-sql
   namespace: default
   annotations:
+    # Each new value gives the server a new password.
+    azure.upbound.io/rotate-password: "1"
     lifecycle.azure.upbound.io/update: "connectionPolicy: Proxy"
 spec:
   forProvider:
@@ -30,6 +32,10 @@ spec:
       key: password
   writeConnectionSecretToRef:
     name: shop-sql
+  publish:
+    secretKeys:
+      DB_HOST: status.atProvider.fullyQualifiedDomainName
+      DB_PASSWORD: password
 ---
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLFirewallRule

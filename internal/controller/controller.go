@@ -27,6 +27,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/controller/configmaps"
 	"github.com/providerazure/provider-azure/internal/controller/crash"
 	"github.com/providerazure/provider-azure/internal/controller/metrics"
 	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
@@ -110,6 +111,8 @@ type reconciler struct {
 	// retries paces the passes that could not write their object.
 	retries workqueue.TypedRateLimiter[key]
 	targets *references.Recent
+	// configMaps is set before the first object is watched.
+	configMaps *configmaps.Store
 
 	// claims are to resources, and newcomers to names: see arrivalOf.
 	claims, newcomers claims

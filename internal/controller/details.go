@@ -106,12 +106,16 @@ func (p *pass) writeDetails(ctx context.Context, name types.NamespacedName, deta
 	} else if err != nil {
 		return nil, err
 	}
+	if metav1.GetControllerOfNoCopy(current) == nil && current.Type != resource.SecretTypeConnection {
+		return nil, fmt.Errorf("it exists already, with the type %s. Name another, or delete it", current.Type)
+	}
 	secret := current.DeepCopy()
 	if err := p.control(secret); err != nil {
 		return nil, err
 	}
 	secret.Data = withDetails(current.Data, details)
-	if metav1.IsControlledBy(current, p.object) && maps.EqualFunc(current.Data, secret.Data, bytes.Equal) {
+	p.addChosenKeys(secret)
+	if metav1.IsControlledBy(current, p.object) && maps.EqualFunc(current.Data, secret.Data, bytes.Equal) && maps.Equal(current.Annotations, secret.Annotations) {
 		return secret.Data, nil
 	}
 
@@ -128,15 +132,13 @@ func (p *pass) writeDetails(ctx context.Context, name types.NamespacedName, deta
 	return secret.Data, nil
 }
 
-// control makes the object a Secret's controller, unless the Secret is somebody
-// else's. An earlier object of the same name, as before a restore, is nobody else.
-func (p *pass) control(secret *corev1.Secret) error {
+// control makes the object the controller of a Secret or a ConfigMap, unless somebody
+// else is. An earlier object of the same name, as before a restore, is nobody else.
+func (p *pass) control(o metav1.Object) error {
 	own := meta.AsController(meta.TypedReferenceTo(p.object, p.key.gvk()))
-	switch owner := metav1.GetControllerOfNoCopy(secret); {
-	case owner == nil && secret.Type != resource.SecretTypeConnection:
-		return fmt.Errorf("it exists already, with the type %s. Name another, or delete it", secret.Type)
+	switch owner := metav1.GetControllerOfNoCopy(o); {
 	case owner == nil:
-		meta.AddOwnerReference(secret, own)
+		meta.AddOwnerReference(o, own)
 	case owner.Name != own.Name || schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() != p.key.gvk().GroupKind():
 		return fmt.Errorf("it belongs to %s %q. Name another", owner.Kind, owner.Name)
 	default:

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
@@ -49,6 +50,8 @@ type memory struct {
 	config                       configuration.Ref
 	failing, poked, reconfigured bool
 	cancelRead                   context.CancelFunc
+	// configMap is the published one as it should be, or nil.
+	configMap *corev1.ConfigMap
 	// reading is set while a pass runs without its worker, and postponed once another was asked for.
 	reading, postponed bool
 	// edited says that the object has changed since its read began.
@@ -115,6 +118,8 @@ func (m *memory) noteConfig(config configuration.Ref, edited bool) (concerned bo
 	})
 	return concerned
 }
+
+func (m *memory) expectConfigMap(wanted *corev1.ConfigMap) { m.locked(func() { m.configMap = wanted }) }
 
 // poke has an object assessed at its next pass.
 func (ms *memories) poke(k key) {

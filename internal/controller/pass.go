@@ -158,6 +158,7 @@ func (p *pass) act(ctx context.Context, a *reconcile.Assessment, cause error) er
 	p.tellFindings(a)
 	p.showResource(a)
 	unpublished := p.publishDetails(ctx, a)
+	misplaced := p.publishValues(ctx, a)
 	switch cause = cmp.Or(cause, unpublished); {
 	case p.memory.operation != nil:
 		err = p.showProgress(ctx, p.memory.operation)
@@ -166,6 +167,10 @@ func (p *pass) act(ctx context.Context, a *reconcile.Assessment, cause error) er
 	case a.Action == judge.Wait:
 		p.memory.backOff(firstRetry, lastWait)
 		err = p.showWait(ctx, a)
+	case misplaced != nil:
+		p.tellRemoved(a)
+		p.memory.standing = nil
+		err = p.fail(ctx, misplaced)
 	default:
 		err = p.succeed(ctx, a)
 	}

@@ -16,7 +16,7 @@ func TestTheManualExplainsEveryReason(t *testing.T) {
 		return string(text)
 	}
 	manual := read("../../docs/troubleshooting.md")
-	for _, source := range []string{"report.go", "events.go", "../reconcile/withhold.go", "../model/failure/failure.go"} {
+	for _, source := range []string{"report.go", "events.go", "publish.go", "../reconcile/withhold.go", "../model/failure/failure.go"} {
 		constants := regexp.MustCompile(`(?m)^\t\w+ +[\w. ]*= "(\w+)"$`).FindAllStringSubmatch(read(source), -1)
 		if len(constants) == 0 {
 			t.Errorf("found no reason in %s", source)

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/discovery"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
@@ -21,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/providerazure/provider-azure/internal/controller/configmaps"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
@@ -75,6 +77,13 @@ func (r *reconciler) watch(ctx context.Context, mgr manager.Manager) error {
 	names, err := metadata.NewForConfigAndClient(config, mgr.GetHTTPClient())
 	if err != nil {
 		return fmt.Errorf("cannot build a Kubernetes client: %w", err)
+	}
+	core, err := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return fmt.Errorf("cannot build a client for ConfigMaps: %w", err)
+	}
+	if len(r.Kinds) > 0 {
+		r.configMaps = configmaps.New(ctx, core, r.Kinds[0].Member, r.configMapChanged)
 	}
 	start := func(w watch) error {
 		inform := func(ctx context.Context) (func() bool, error) { return w.inform(ctx, mgr.GetCache()) }

@@ -18,6 +18,7 @@ type Reason string
 const (
 	InvalidSpec            Reason = "InvalidSpec"
 	SecretUnavailable      Reason = "SecretUnavailable"
+	ConfigMapUnavailable   Reason = "ConfigMapUnavailable"
 	CredentialsUnavailable Reason = "CredentialsUnavailable"
 	NotAllowed             Reason = "NotAllowed"
 	DryRun                 Reason = "DryRun"

@@ -37,6 +37,8 @@ type Stored struct {
 	Record
 	// References is nil until the object's have been resolved. They outlast its resource.
 	References References `json:"references,omitzero"`
+	// ConfigMap is the namespace and name of the one that the object may have made. It outlasts its resource too.
+	ConfigMap string `json:"configMap,omitempty"`
 }
 
 // written is Stored with the paths that lie inside lists in groups.
@@ -76,11 +78,11 @@ func Of(o metav1.Object) (Record, bool, error) {
 	return s.Record, true, nil
 }
 
-// Put stores the record in an object's annotations, beside the references that are there.
+// Put stores the record in an object's annotations, beside the references and the ConfigMap that are there.
 func (r Record) Put(o metav1.Object) {
 	next := Stored{Format: Format, Object: nameOf(o), UID: o.GetUID(), Record: r}
 	if last, _ := Read(o); last.IsAbout(o) { // A damaged record has none.
-		next.References = last.References
+		next.References, next.ConfigMap = last.References, last.ConfigMap
 	}
 	next.Store(o)
 }
