@@ -207,3 +207,17 @@ func TestARequestThatCameWhileTheProviderWasDownIsNoticedAtItsStart(t *testing.T
 		}
 	})
 }
+
+func TestANewPasswordThatAzureEchoesIsMasked(t *testing.T) {
+	inBubble(t, "echo", func(t *testing.T) {
+		s := newServer(t, kindtest.Schema{})
+		if err := s.settle(); err != nil {
+			t.Fatal(err)
+		}
+		s.ask("second")
+		a, _ := s.assess()
+		if err := a.Explain(failure.New(failure.AzureRefused, "%s is too weak", a.NewPassword.Value)); !strings.Contains(err.Error(), "(sensitive) is too weak") {
+			t.Errorf("got %v", err)
+		}
+	})
+}
