@@ -1,7 +1,10 @@
 package sdk
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -23,10 +26,23 @@ func (d *Driver) Validate(k *kind.Kind, arguments values.Block) driver.Faults {
 	var complaints []tf.Complaint
 	for _, d := range bound.resource.Validate(terraform.NewResourceConfigShimmed(v, bound.resource.CoreConfigSchema())) {
 		if d.Severity == diag.Error {
-			complaints = append(complaints, tf.Complaint{Key: keyOf(d.AttributePath), Summary: d.Summary, Detail: d.Detail})
+			complaints = append(complaints, tf.Complaint{Key: keyIn(d), Summary: d.Summary, Detail: d.Detail})
 		}
 	}
 	return tf.Faults(k, config, complaints)
+}
+
+// keyIn returns the key of the field that a diagnostic is about. The SDK builds the paths of siblings
+// in one array, so past the first few steps a path may be a later sibling's. The key in the text is right.
+func keyIn(d diag.Diagnostic) string {
+	const reliable = 3
+	key := keyOf(d.AttributePath)
+	steps := strings.Split(key, ".")
+	if len(steps) <= reliable {
+		return key
+	}
+	asLong := fmt.Sprintf(`\b%s(\.\w+){%d}`, regexp.QuoteMeta(strings.Join(steps[:reliable], ".")), len(steps)-reliable)
+	return cmp.Or(regexp.MustCompile(asLong).FindString(d.Summary+" "+d.Detail), key)
 }
 
 // keyOf writes a path as the SDK's keys are written.
