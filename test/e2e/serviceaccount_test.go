@@ -22,7 +22,11 @@ import (
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
-const teamAccount = `{apiVersion: v1, kind: ServiceAccount, metadata: {name: azure}}`
+const (
+	teamAccount = `{apiVersion: v1, kind: ServiceAccount, metadata: {name: azure}}`
+	// jwtStart is how the tokens of Kubernetes and of the simulator begin.
+	jwtStart = "eyJhbGciOi"
+)
 
 // accountIdentity adds a principal that trusts the ServiceAccount "azure" of the env's
 // namespace, and returns the members of a spec that signs in as that.
@@ -47,7 +51,7 @@ func TestEveryConfigurationSignsInAsAServiceAccount(t *testing.T) {
 	e.apply(teamAccount)
 	for name, kind := range map[string]configKind{"owner": ownerConfig, "cluster": clusterConfig, "tenant": tenantConfig} {
 		config := e.accountConfig(kind, "$NAME-"+name, identity)
-		config.useGroup().createdBy(who).checkHidden("eyJ") // Every JWT begins so.
+		config.useGroup().createdBy(who).checkHidden(jwtStart)
 		config.waitCondition(xpv2.TypeReady, xpv2.ReasonAvailable)
 	}
 
@@ -57,7 +61,7 @@ func TestEveryConfigurationSignsInAsAServiceAccount(t *testing.T) {
 	copied := neighbour.accountConfig(tenantConfig, "copied", identity)
 	copied.waitCondition(xpv2.TypeReady, providerconfig.ReasonSignInFailed, "AADSTS700213", "system:serviceaccount:$NAME:azure")
 	copied.useGroup().waitFailure(failure.CredentialsUnavailable, "AADSTS700213")
-	copied.checkHidden("eyJ")
+	copied.checkHidden(jwtStart)
 	neighbour.equal("the calls", len(neighbour.calls()), 0)
 }
 
