@@ -1,14 +1,12 @@
 package jsonschema
 
 import (
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/generator/enum"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/schema"
 )
@@ -17,7 +15,7 @@ import (
 func enumerate(block *Schema, k *kind.Kind, fields kind.Fields) {
 	for _, f := range fields {
 		s := block.Properties[f.SpecName()]
-		if s == nil || f.Sensitive || !reachesValidator(k, f) {
+		if s == nil || f.Sensitive || !enum.ReachesValidator(k, f) {
 			continue
 		}
 		for s.inner() != nil {
@@ -42,15 +40,12 @@ func (s *Schema) inner() *Schema {
 	return s.Items
 }
 
-// reachesValidator reports whether azurerm is given the field's value as it is written.
-func reachesValidator(k *kind.Kind, f *kind.Field) bool {
-	return !slices.ContainsFunc(k.Declared.Formers, func(former declare.Former) bool {
-		return former.Path == f.Path && former.Values == nil && (former.Upgrade != nil || former.Successor == "")
-	})
-}
-
 func restrict(s *Schema, k *kind.Kind, f *kind.Field) {
-	allowed, texts := allowedNumbers(f), allowedTexts(k, f)
+	var allowed []any
+	for _, n := range enum.Numbers(f) {
+		allowed = append(allowed, n)
+	}
+	texts := allowedTexts(k, f)
 	for _, text := range texts {
 		allowed = append(allowed, text)
 	}
@@ -73,34 +68,11 @@ func allowedTexts(k *kind.Kind, f *kind.Field) []string {
 	if allowed == nil {
 		return nil
 	}
-	for _, former := range k.Declared.Formers {
-		if former.Path == f.Path {
-			allowed = append(allowed, former.Values...)
-		}
-	}
+	allowed = append(allowed, enum.Former(k, f)...)
 	// The driver takes an optional text that is empty for an unset one.
 	unset := f.Schema.Type == schema.TypeString && f.Schema.Optional && f.Schema.Default == nil
 	if (unset || f.Accepts("")) && !slices.Contains(allowed, "") {
 		allowed = append(allowed, "")
-	}
-	return allowed
-}
-
-var numberList = regexp.MustCompile(`^[^\n]* to be one of \[([-\d ]+)\], got [-\d]+$`)
-
-// allowedNumbers provokes the validator of a whole number into listing them.
-func allowedNumbers(f *kind.Field) (allowed []any) {
-	if f.ItemType() != schema.TypeInt {
-		return nil
-	}
-	list := numberList.FindStringSubmatch(f.Complaint(float64(math.MinInt32)))
-	if list == nil {
-		return nil
-	}
-	for text := range strings.FieldsSeq(list[1]) {
-		if n, err := strconv.Atoi(text); err == nil && !slices.Contains(allowed, any(n)) {
-			allowed = append(allowed, n)
-		}
 	}
 	return allowed
 }
