@@ -94,7 +94,7 @@ GO_TEST_PROVIDERS := PLUGIN_DIR="$$PWD/bin" TEST_PROVIDERS="$$PWD/$(TEST_PROVIDE
 help: ## List the targets.
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-generate: ## Write the types, CRDs, mains, reference pages and member list from config/.
+generate: ## Write the types, CRDs, admission policies, mains, reference pages and member list from config/.
 	$(WITH_PLUGIN) $(GO_RUN) ./cmd/generate
 
 coverage: ## Write docs/coverage.md, which says what becomes of each of azurerm's resources.
@@ -231,7 +231,7 @@ explain: .cache/explained/.done ## Write the CRDs and JSON schemas with the pros
 	$(WITH_PLUGIN) $(GO_RUN) ./cmd/generate explain --out=$(@D)
 	@touch $@
 
-# The schemas of all kinds go with the family package.
+# The schemas and admission policies of all kinds go with the family package.
 SCHEMAS ?= $(filter config,$(MEMBERS))
 package: ## Write the packages, images, archives, SBOMs and checksums to dist/.
 	$(if $(filter azuread xpazure,$(MEMBERS) $(CLI)),@$(call loaders_for,$(PLATFORMS)))

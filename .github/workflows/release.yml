@@ -80,6 +80,7 @@ jobs:
           path: |
             dist/xpazure_*
             dist/schemas_*
+            dist/admission_*
           compression-level: 0
           if-no-files-found: error
           overwrite: true

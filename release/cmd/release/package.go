@@ -114,12 +114,15 @@ func packageCommand(repository *string) *cobra.Command {
 					return err
 				}
 			}
-			if schemas {
-				return report(s.dist.WriteSchemas())
+			if !schemas {
+				return nil
 			}
-			return nil
+			if err := report(s.dist.WriteSchemas()); err != nil {
+				return err
+			}
+			return report(s.dist.WritePolicies())
 		})
-	cmd.Flags().BoolVar(&schemas, "schemas", false, "Write the archive of all kinds' JSON schemas too.")
+	cmd.Flags().BoolVar(&schemas, "schemas", false, "Write the archives of all kinds' JSON schemas and admission policies too.")
 	return cmd
 }
 

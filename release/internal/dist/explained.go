@@ -53,10 +53,19 @@ func (d Dist) legal(from borrowed) ([]archive.Entry, error) {
 	return append(entries, archive.File("LICENSE", 0o644, licence)), nil
 }
 
-// explained returns a folder of xpkg.Explained with all that it holds, in order of name.
+// explained returns the entries of a folder of xpkg.Explained.
 func (d Dist) explained(dir string) ([]archive.Entry, error) {
+	entries, err := entriesOf(os.DirFS(filepath.Join(d.Repository, xpkg.Explained)), dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the files of %s/%s, which `make explain` writes: %w", xpkg.Explained, dir, err)
+	}
+	return entries, nil
+}
+
+// entriesOf returns a folder with all that it holds, in order of name. One without a file counts as missing.
+func entriesOf(root fs.FS, dir string) ([]archive.Entry, error) {
 	var entries []archive.Entry
-	root, empty := os.DirFS(filepath.Join(d.Repository, xpkg.Explained)), true
+	empty := true
 	err := fs.WalkDir(root, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -72,8 +81,5 @@ func (d Dist) explained(dir string) ([]archive.Entry, error) {
 	if err == nil && empty {
 		err = fs.ErrNotExist
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the files of %s/%s, which `make explain` writes: %w", xpkg.Explained, dir, err)
-	}
-	return entries, nil
+	return entries, err
 }

@@ -25,6 +25,7 @@ const (
 // The files that a release has once. The star is the version.
 const (
 	schemasFile   = "schemas_*.tar.gz"
+	policiesFile  = "admission_*.tar.gz"
 	sbomsFile     = "sboms_*.tar.gz"
 	digestsFile   = "digests_*.txt"
 	checksumsFile = "checksums_*.txt"
@@ -54,7 +55,7 @@ func (d Dist) WriteChecksums() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, file := range []string{digestsFile, sbomsFile, schemasFile} {
+	for _, file := range []string{policiesFile, digestsFile, sbomsFile, schemasFile} {
 		if _, err := os.Stat(d.sharedPath(file)); !os.IsNotExist(err) {
 			paths = append(paths, d.sharedPath(file))
 		}
@@ -79,7 +80,7 @@ func (d Dist) Assets() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range []string{schemasFile, sbomsFile, digestsFile, checksumsFile, signatureFile} {
+	for _, file := range []string{schemasFile, policiesFile, sbomsFile, digestsFile, checksumsFile, signatureFile} {
 		paths = append(paths, d.sharedPath(file))
 	}
 	for i, path := range paths {
