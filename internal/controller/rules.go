@@ -29,14 +29,15 @@ type edition struct {
 }
 
 // admit fails if the object may not use a configuration. It comes before the sign-in, whose
-// failures are none of a stranger's business. The sign-in reports one that can't be read.
+// failures are none of a stranger's business. The sign-in reports one that can't be read,
+// and the assessment asks again.
 func (p *pass) admit(ctx context.Context, ref configuration.Ref) error {
 	config, _ := ref.NewConfig()
-	if config == nil || p.cache.Get(ctx, ref.Key(), config) != nil {
-		return nil
+	if config != nil && p.cache.Get(ctx, ref.Key(), config) == nil {
+		p.edition = edition{uid: config.GetUID(), generation: config.GetGeneration()}
+		return access.VetNamespace(p.object, config.GetSpec().AllowedNamespaces)
 	}
-	p.edition = edition{uid: config.GetUID(), generation: config.GetGeneration()}
-	return access.VetNamespace(p.object, config.GetSpec().AllowedNamespaces)
+	return nil
 }
 
 // withhold takes back an assessment's work in a dry run, and returns the failure that says what it was.

@@ -32,10 +32,13 @@ const (
 )
 
 var (
-	noGrant     = apierrors.NewForbidden(corev1.Resource("serviceaccounts"), "azure", errors.New(`User "u" cannot create resource "serviceaccounts/token" in API group ""`))
-	noAccount   = apierrors.NewNotFound(corev1.Resource("serviceaccounts"), "azure")
-	unavailable = apierrors.NewServiceUnavailable("etcd is down")
-	terminating = &apierrors.StatusError{ErrStatus: metav1.Status{
+	errNoGrant = &apierrors.StatusError{ErrStatus: metav1.Status{
+		Status: metav1.StatusFailure, Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden,
+		Message: `serviceaccounts "azure" is forbidden: User "u" cannot create resource "serviceaccounts/token" in API group ""`,
+	}}
+	errNoAccount = apierrors.NewNotFound(corev1.Resource("serviceaccounts"), "azure")
+	unavailable  = apierrors.NewServiceUnavailable("etcd is down")
+	terminating  = &apierrors.StatusError{ErrStatus: metav1.Status{
 		Status: metav1.StatusFailure, Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden,
 		Details: &metav1.StatusDetails{Causes: []metav1.StatusCause{{Type: corev1.NamespaceTerminatingCause}}},
 	}}
@@ -164,17 +167,17 @@ func TestARefusedTokenGetsANextStep(t *testing.T) {
 		lacks   string
 	}{
 		"the Role and its binding": {
-			apiServer{token: noGrant, user: "system:serviceaccount:system:provider"},
+			apiServer{token: errNoGrant, user: "system:serviceaccount:system:provider"},
 			[]string{rule, `"name":"azure-sign-in:azure:provider","namespace":"team"`, `[{"kind":"ServiceAccount","name":"provider","namespace":"system"}]`}, "upgrade",
 		},
-		"an account that an upgrade replaces": {apiServer{token: noGrant, user: "system:serviceaccount:system:provider-0123456789ab"}, []string{rule, "docs/tenants.md"}, "User"},
+		"an account that an upgrade replaces": {apiServer{token: errNoGrant, user: "system:serviceaccount:system:provider-0123456789ab"}, []string{rule, "docs/tenants.md"}, "User"},
 		"a user that is no ServiceAccount": {
-			apiServer{token: noGrant, user: "idp/me"}, []string{`"name":"azure-sign-in:azure:idp-2Fme"`, `"kind":"User"`, `"name":"idp/me"`}, "upgrade",
+			apiServer{token: errNoGrant, user: "idp/me"}, []string{`"name":"azure-sign-in:azure:idp-2Fme"`, `"kind":"User"`, `"name":"idp/me"`}, "upgrade",
 		},
-		"a cluster that does not tell the user": {apiServer{token: noGrant, review: noAccount}, []string{`User "u"`, rule}, "RoleBinding"},
+		"a cluster that does not tell the user": {apiServer{token: errNoGrant, review: errNoAccount}, []string{`User "u"`, rule}, "RoleBinding"},
 		"no Role helps against a policy":        {apiServer{token: policy}, []string{"a policy denies it"}, "Role"},
-		"a missing account":                     {apiServer{token: noAccount}, []string{`"team/azure": it does not exist`}, "Role"},
-		"a namespace that is going":             {apiServer{token: noGrant, probe: terminating}, []string{"is being deleted", "on-delete: Keep"}, "Role"},
+		"a missing account":                     {apiServer{token: errNoAccount}, []string{`"team/azure": it does not exist`}, "Role"},
+		"a namespace that is going":             {apiServer{token: errNoGrant, probe: terminating}, []string{"is being deleted", "on-delete: Keep"}, "Role"},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			_, err := tc.cluster.accounts(t).token(t.Context(), types.NamespacedName{Namespace: "team", Name: "azure"}, publicAudience)
@@ -193,11 +196,11 @@ func TestOnlyAWithdrawalEndsTheUseOfEntrasToken(t *testing.T) {
 		token, probe *apierrors.StatusError
 		ends         bool
 	}{
-		"a revoked grant":                 {token: noGrant, ends: true},
-		"a deleted account":               {token: noAccount, ends: true},
-		"a deleted namespace":             {token: noGrant, probe: terminating},
+		"a revoked grant":                 {token: errNoGrant, ends: true},
+		"a deleted account":               {token: errNoAccount, ends: true},
+		"a deleted namespace":             {token: errNoGrant, probe: terminating},
 		"an API server that is down":      {token: unavailable},
-		"a refusal whose cause is unsure": {token: noGrant, probe: unavailable},
+		"a refusal whose cause is unsure": {token: errNoGrant, probe: unavailable},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

@@ -3,7 +3,6 @@ package diff
 import (
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -76,9 +75,12 @@ func (in Intent) defaults(f *kind.Field) values.Block {
 	return in.Tags.beside(f, own, atCreate)
 }
 
+// bracketless escapes a key, so that it stays one item of a path.
+var bracketless = strings.NewReplacer("%", "%25", "[", "%5B", "]", "%5D")
+
 // tagPath is the path by which the record remembers that a default tag was given.
 func tagPath(key string) string {
-	return tagsArgument + "[" + url.QueryEscape(strings.ToLower(key)) + "]"
+	return tagsArgument + "[" + bracketless.Replace(strings.ToLower(key)) + "]"
 }
 
 func isTagPath(path string) bool { return strings.HasPrefix(path, tagsArgument+"[") }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
-	"github.com/providerazure/provider-azure/release/internal/archive"
 )
 
 // WritePolicies writes the archive of all members' admission policies, and returns its path.
