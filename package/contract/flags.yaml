@@ -18,6 +18,7 @@ provider:
   --changelogs-socket-path: string, default "/var/run/changelogs/changelogs.sock"
   --crash-dir: string, default "/dev/shm"
   --debug: switch
+  --dry-run: switch
   --enable-changelogs: switch
   --enable-management-policies: switch, default true
   --enable-secret-cache: switch, default true
@@ -27,6 +28,7 @@ provider:
   --max-reconcile-rate: int, default 100
   --metrics-bind-address: string, default ":8080"
   --no-debug: turns off --debug
+  --no-dry-run: turns off --dry-run
   --no-enable-changelogs: turns off --enable-changelogs
   --no-enable-management-policies: turns off --enable-management-policies
   --no-enable-secret-cache: turns off --enable-secret-cache
