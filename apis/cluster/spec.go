@@ -88,6 +88,16 @@ func (s *Spec[Parameters, InitParameters]) SetWriteConnectionSecretToReference(t
 	s.WriteConnectionSecretToReference = to
 }
 
+// GetPublish returns the field of that name.
+func (s *Spec[Parameters, InitParameters]) GetPublish() *Publication {
+	return s.Publish
+}
+
+// SetPublish sets the field of that name.
+func (s *Spec[Parameters, InitParameters]) SetPublish(to *Publication) {
+	s.Publish = to
+}
+
 // DeepCopy returns a copy that shares no memory with s.
 func (s *Spec[Parameters, InitParameters]) DeepCopy() *Spec[Parameters, InitParameters] {
 	return managed.DeepCopy(s)

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"path"
 	"testing"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -85,9 +86,9 @@ func TestObjectsStayInTheirScopes(t *testing.T) {
 	for _, o := range []*object{e.create(blob.with(`storageContainerId: ` + ownContainer)), e.create(anAssignment)} {
 		o.waitReady().delete().waitGone()
 	}
-	id := role.waitReady().resourceID()
+	name := path.Base(role.waitReady().resourceID())
 	role.delete() // azurerm then waits for minutes.
-	e.waitCalls(1, http.MethodDelete, id)
+	e.waitCalls(1, http.MethodDelete, "$GROUP/providers/Microsoft.Authorization/roleDefinitions/"+name)
 }
 
 func TestDefaultTagsAndAPolicysTags(t *testing.T) {
