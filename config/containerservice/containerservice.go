@@ -33,6 +33,7 @@ func Resources() []Declaration {
 			Harmless("linux_profile.ssh_key.key_data"),
 			formerCluster(),
 			Example("default_node_pool.node_count", 1),
+			Example("default_node_pool.name", "system"), // With the example's own name, the pool of that name would adopt this one.
 		),
 		Resource("azurerm_kubernetes_cluster_node_pool",
 			TwoVersions(),

@@ -19,7 +19,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplenifrp
+      name: system
       nodeCount: 1
     dnsPrefix: examplenifrp
     identity:

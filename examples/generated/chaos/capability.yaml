@@ -16,7 +16,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplehrjbd
+      name: system
       nodeCount: 1
     dnsPrefix: examplehrjbd
     identity:

@@ -16,7 +16,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplequvtz
+      name: system
       nodeCount: 1
     dnsPrefix: examplequvtz
     identity:

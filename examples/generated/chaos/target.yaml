@@ -16,7 +16,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplespudz
+      name: system
       nodeCount: 1
     dnsPrefix: examplespudz
     identity:

@@ -16,7 +16,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplererwh
+      name: system
       nodeCount: 1
     dnsPrefix: examplererwh
     identity:

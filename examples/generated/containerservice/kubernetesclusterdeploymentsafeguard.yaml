@@ -18,7 +18,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: exampletlktj
+      name: system
       nodeCount: 1
     dnsPrefix: exampletlktj
     identity:

@@ -18,7 +18,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplexkwmv
+      name: system
       nodeCount: 1
     dnsPrefix: examplexkwmv
     identity:

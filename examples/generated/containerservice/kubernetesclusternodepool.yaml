@@ -16,7 +16,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplegvanm
+      name: system
       nodeCount: 1
     dnsPrefix: examplegvanm
     identity:

@@ -16,7 +16,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplepfcpy
+      name: system
       nodeCount: 1
     dnsPrefix: examplepfcpy
     identity:

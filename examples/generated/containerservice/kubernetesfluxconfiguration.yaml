@@ -18,7 +18,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplesafsz
+      name: system
       nodeCount: 1
     dnsPrefix: examplesafsz
     identity:

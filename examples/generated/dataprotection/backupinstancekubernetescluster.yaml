@@ -47,7 +47,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: exampleivram
+      name: system
       nodeCount: 1
     dnsPrefix: exampleivram
     identity:

@@ -21,7 +21,7 @@ metadata:
 spec:
   forProvider:
     defaultNodePool:
-      name: examplegjseh
+      name: system
       nodeCount: 1
     dnsPrefix: examplegjseh
     identity:
