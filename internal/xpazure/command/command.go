@@ -77,7 +77,14 @@ xpazure runs the providers' own code. It changes nothing, in Azure or in a clust
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(f.packages(), f.check(), f.plan(), f.importing(), f.status(), versionCommand())
+	root.AddCommand(
+		f.packages(),
+		f.check(),
+		f.plan(),
+		f.importing(),
+		f.status(),
+		versionCommand(),
+	)
 	return root
 }
 
@@ -136,11 +143,9 @@ func (f format) write(cmd *cobra.Command, report interface{ Print(console.Printe
 	return nil
 }
 
-// filesFlag adds -f. A shell's pattern puts further paths after it, so the arguments count too.
-func filesFlag(cmd *cobra.Command) (paths func(args []string) []string) {
-	named := cmd.Flags().StringArrayP("filename", "f", nil, "A manifest, a folder of them, or - for standard input. Repeat it for several.")
-	cobra.CheckErr(cmd.MarkFlagFilename("filename", "yaml", "yml", "json"))
-	return func(args []string) []string { return slices.Concat(*named, args) }
+func failIf(failed bool) error {
+	if failed {
+		return errFailed
+	}
+	return nil
 }
-
-var errNoFiles = errors.New("name the manifests with -f PATH")
