@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"strconv"
@@ -23,10 +24,15 @@ type document struct {
 	offset int
 }
 
+// ErrBrokenYAML is wrapped by each fault in a file's syntax.
+var ErrBrokenYAML = errors.New("broken YAML")
+
+func broken(cause string) error { return fmt.Errorf("%w: %s", ErrBrokenYAML, cause) }
+
 var (
-	errSeparator = errors.New("broken YAML: kubectl allows only a comment after ---; start the document on the next line, and end lines with LF or CRLF")
-	errUnread    = errors.New("broken YAML: kubectl would ignore what follows this document; put a line of --- between documents, and end lines with LF or CRLF")
-	errInnerMark = errors.New("broken YAML: kubectl cannot read a byte-order mark inside a document, as joining files leaves it; remove it, or name the files one by one")
+	errSeparator = broken("kubectl allows only a comment after ---; start the document on the next line, and end lines with LF or CRLF")
+	errUnread    = broken("kubectl would ignore what follows this document; put a line of --- between documents, and end lines with LF or CRLF")
+	errInnerMark = broken("kubectl cannot read a byte-order mark inside a document, as joining files leaves it; remove it, or name the files one by one")
 
 	innerMark = regexp.MustCompile(`[\r\n]\x{FEFF}`)
 	yamlFault = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
@@ -97,7 +103,7 @@ func locate(err error) (int, error) {
 	if line == 0 || countedFromZero.MatchString(match[2]) {
 		line++
 	}
-	return line, errors.New("broken YAML: " + match[2])
+	return line, broken(match[2])
 }
 
 // tree returns the syntax tree, and whether more follows that decode would not

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -11,7 +12,15 @@ import (
 // LineOf returns the line of a field path such as
 // spec.forProvider.ipRules[2] or metadata.labels[app.kubernetes.io/name]. For
 // a field that is not written it is the line of the nearest parent that is.
+// For a field that a build has changed it is the object's first line.
 func (o Object) LineOf(path string) int {
+	if o.written != nil {
+		built, _ := fieldpath.Pave(o.Object).GetValue(path) // A field that is absent is nil.
+		written, _ := fieldpath.Pave(o.written).GetValue(path)
+		if !reflect.DeepEqual(built, written) {
+			return o.Line
+		}
+	}
 	line, node := o.Line, o.node
 	segments, _ := fieldpath.Parse(path) // A malformed path names no field.
 	for _, segment := range segments {
@@ -95,6 +104,8 @@ func (o Object) RepeatedKeys() []string {
 			}
 		}
 	}
-	visit(o.node, nil)
+	if o.node != nil {
+		visit(o.node, nil)
+	}
 	return repeated
 }

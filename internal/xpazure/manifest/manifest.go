@@ -5,25 +5,13 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-const (
-	// MaxBytes limits one file, and one document with its aliases expanded.
-	MaxBytes = 64 << 20
-	// MaxDepth limits how deeply the maps and lists of a document nest.
-	MaxDepth = 200
-	// Stdin is the path that stands for standard input.
-	Stdin = "-"
-)
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
 
 // An Object is a Kubernetes object and the place where it was written.
 type Object struct {
@@ -31,12 +19,22 @@ type Object struct {
 
 	// File is the path as it was given or found, or "<stdin>".
 	File string
-	// Line is the object's first line, counted from 1.
+	// Line is the object's first line, counted from 1. It is 0 if Kustomize
+	// built the object and the line cannot be told.
 	Line int
 
 	// node counts lines from the start of its document, which has offset lines before it.
 	node   *yaml.Node
 	offset int
+	// written is what the file has, if the object was built from it.
+	written map[string]any
+}
+
+// BuiltAs returns what a tool such as Kustomize made of the object, in the
+// object's place.
+func (o Object) BuiltAs(built *unstructured.Unstructured) Object {
+	o.written, o.Unstructured = o.Object, built
+	return o
 }
 
 // Unstructured returns the objects without their places.
@@ -65,34 +63,6 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// Read returns the objects of files, folders and Stdin, in the order given. A
-// folder stands for the .yaml, .yml and .json files below it, except hidden
-// ones. A file that is named twice is read once.
-//
-// A fault does not stop the reading: Read returns every sound object, and the
-// faults joined. Faults unpacks them.
-func Read(stdin io.Reader, paths ...string) ([]Object, error) {
-	var (
-		objects []Object
-		faults  []error
-		seen    = map[string]bool{}
-	)
-	for _, path := range paths {
-		files, err := expand(path)
-		faults = append(faults, err)
-		for _, file := range files {
-			if seen[filepath.Clean(file)] {
-				continue
-			}
-			seen[filepath.Clean(file)] = true
-			found, err := readFile(stdin, file)
-			objects = append(objects, found...)
-			faults = append(faults, Faults(err)...)
-		}
-	}
-	return objects, errors.Join(faults...)
-}
-
 // Faults returns the single faults in an error of Read or Parse. Those in a
 // file's content are of type *Error.
 func Faults(err error) []error {
@@ -105,44 +75,4 @@ func Faults(err error) []error {
 	default:
 		return []error{err}
 	}
-}
-
-func readFile(stdin io.Reader, path string) ([]Object, error) {
-	if path == Stdin {
-		return Parse("<stdin>", stdin)
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read manifests: %w", err)
-	}
-	defer f.Close()
-	return Parse(path, f)
-}
-
-// expand returns the files that a path stands for.
-func expand(path string) ([]string, error) {
-	if info, err := os.Stat(path); path == Stdin || err != nil || !info.IsDir() {
-		return []string{path}, nil //nolint:nilerr // Opening the file reports it.
-	}
-	var files []string
-	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
-		if hidden && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if !hidden && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) {
-			files = append(files, filepath.Join(path, name))
-		}
-		return nil
-	})
-	if err != nil {
-		return files, fmt.Errorf("cannot read the folder %s: %w", path, err)
-	}
-	if len(files) == 0 {
-		return nil, fmt.Errorf("the folder %s holds no .yaml, .yml or .json file", path)
-	}
-	return files, nil
 }

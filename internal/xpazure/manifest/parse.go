@@ -14,15 +14,20 @@ import (
 
 // Parse returns the objects of one stream of YAML or JSON documents, with
 // Lists flattened. It reports faults as Read does, under the given file name.
-func Parse(file string, r io.Reader) ([]Object, error) {
-	text, err := readText(r)
+func Parse(file string, stream io.Reader) ([]Object, error) { return new(Reader).Parse(file, stream) }
+
+// Parse is the function Parse, as part of the reader's input.
+func (r *Reader) Parse(file string, stream io.Reader) ([]Object, error) {
+	text, err := r.Text(file, stream)
 	if err != nil {
-		return nil, &Error{File: file, Err: err}
+		return nil, err
 	}
-	p := parser{file: file}
+	p := parser{file: file, total: &r.total}
 	docs, err := split(text)
 	for _, doc := range docs {
-		p.document(doc)
+		if p.document(doc); r.Full() {
+			break
+		}
 	}
 	if err != nil {
 		p.faults = append(p.faults, &Error{File: file, Err: err})
@@ -30,21 +35,25 @@ func Parse(file string, r io.Reader) ([]Object, error) {
 	return p.objects, errors.Join(p.faults...)
 }
 
-// readText returns a file as UTF-8. As in kubectl, a byte-order mark gives its encoding.
-func readText(r io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+// Text returns a file as UTF-8, and counts it toward the limits. As in kubectl,
+// a byte-order mark gives its encoding.
+func (r *Reader) Text(file string, stream io.Reader) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(stream, MaxBytes+1))
+	if err == nil {
+		err = r.total.addFile(len(text))
+	}
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
 	if err != nil {
-		return nil, err
+		return nil, &Error{File: file, Err: err}
 	}
-	if len(text) > MaxBytes {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
-	}
-	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	return text, err
+	return text, nil
 }
 
 type parser struct {
-	file string
+	file  string
+	total *size
 	// offset is that of the document being read.
 	offset  int
 	objects []Object
@@ -58,13 +67,13 @@ func (p *parser) fail(line int, err error) {
 
 func (p *parser) document(doc document) {
 	p.offset = doc.offset
-	if at := innerMark.FindIndex(doc.text); at != nil {
-		p.fail(lines(doc.text[:at[1]])+1, errInnerMark)
+	node, more := doc.tree()
+	if err := p.total.addDocument(node, len(doc.text)); err != nil {
+		p.fail(node.Line, err)
 		return
 	}
-	node, more := doc.tree()
-	if err := checkLimits(node); err != nil {
-		p.fail(node.Line, err)
+	if at := innerMark.FindIndex(doc.text); at != nil {
+		p.fail(lines(doc.text[:at[1]])+1, errInnerMark)
 		return
 	}
 	switch value, err := doc.decode(); {

@@ -1,0 +1,126 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Reader reads one input, which may be many files. The limits count for all
+// that it reads. Its zero value is ready for use.
+type Reader struct {
+	total size
+}
+
+// Full reports whether the input has passed a limit, so that nothing more is read.
+func (r *Reader) Full() bool { return r.total.check() != nil }
+
+// Read returns the objects of files, folders and Stdin, in the order given. A
+// folder stands for the .yaml, .yml and .json files below it, except hidden
+// ones. A file that is named twice is read once.
+//
+// A fault does not stop the reading, unless the whole input is too large: Read
+// returns every sound object, and the faults joined. Faults unpacks them.
+func Read(stdin io.Reader, paths ...string) ([]Object, error) {
+	return new(Reader).Read(stdin, paths...)
+}
+
+// Read is the function Read, as part of the reader's input.
+func (r *Reader) Read(stdin io.Reader, paths ...string) ([]Object, error) {
+	var (
+		objects []Object
+		faults  []error
+		seen    = map[string]bool{}
+	)
+	for _, path := range paths {
+		files, err := expand(path)
+		faults = append(faults, err)
+		for _, file := range files {
+			if seen[filepath.Clean(file)] || r.Full() {
+				continue
+			}
+			seen[filepath.Clean(file)] = true
+			found, err := r.readFile(stdin, file)
+			objects = append(objects, found...)
+			faults = append(faults, Faults(err)...)
+		}
+	}
+	return objects, errors.Join(faults...)
+}
+
+func (r *Reader) readFile(stdin io.Reader, path string) ([]Object, error) {
+	if path == Stdin {
+		return r.Parse("<stdin>", stdin)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read manifests: %w", err)
+	}
+	defer f.Close()
+	if IsKustomization(path) {
+		return nil, &Error{File: path, Err: fmt.Errorf("the files of a Kustomize folder are not what is applied: build it, or an overlay of it, with -k %s", filepath.Dir(path))}
+	}
+	return r.Parse(path, f)
+}
+
+var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+
+// IsKustomization reports whether a file has a name that Kustomize looks for.
+func IsKustomization(path string) bool {
+	return slices.Contains(kustomizationNames, filepath.Base(path))
+}
+
+// KustomizationIn returns the path of a folder's kustomization, or "" if it has none.
+func KustomizationIn(dir string) string {
+	for _, name := range kustomizationNames {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
+}
+
+// expand returns the files that a path stands for.
+func expand(path string) ([]string, error) {
+	if info, err := os.Stat(path); path == Stdin || err != nil || !info.IsDir() {
+		return []string{path}, nil //nolint:nilerr // Opening the file reports it.
+	}
+	files, err := Find(path, ".yaml", ".yml", ".json")
+	if err == nil && len(files) == 0 {
+		return nil, fmt.Errorf("the folder %s holds no .yaml, .yml or .json file", path)
+	}
+	return files, err
+}
+
+// Find returns the files below a folder that have one of the extensions, except
+// hidden ones. Of a Kustomize folder it returns only the kustomization.
+func Find(dir string, extensions ...string) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		path, hidden := filepath.Join(dir, name), name != "." && strings.HasPrefix(entry.Name(), ".")
+		switch {
+		case entry.IsDir() && hidden:
+			return fs.SkipDir
+		case entry.IsDir():
+			if kustomization := KustomizationIn(path); kustomization != "" {
+				files = append(files, kustomization)
+				return fs.SkipDir
+			}
+		case !hidden && slices.Contains(extensions, strings.ToLower(filepath.Ext(name))):
+			files = append(files, path)
+		}
+		return nil
+	})
+	if err != nil {
+		return files, fmt.Errorf("cannot read the folder %s: %w", dir, err)
+	}
+	return files, nil
+}
