@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -92,6 +93,11 @@ func metadataFaults(o *unstructured.Unstructured) []Fault {
 		metadata.Name = metadata.GenerateName + "x"
 	}
 	metadata.ManagedFields = nil
+	if isRendered(o) {
+		for i := range metadata.OwnerReferences {
+			metadata.OwnerReferences[i].UID = cmp.Or(metadata.OwnerReferences[i].UID, "unassigned")
+		}
+	}
 	errs := metavalidation.ValidateObjectMeta(metadata, metadata.Namespace != "", metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
 	return append(shape.faults, explain(errs)...)
 }

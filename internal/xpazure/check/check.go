@@ -55,7 +55,7 @@ func Of(ctx context.Context, server *admission.Server, objects []manifest.Object
 				return err
 			}
 			if results[i], err = resultOf(ctx, server, o); err != nil {
-				return fmt.Errorf("cannot check %s at %s:%d: %w", kinds.KeyOf(o.Unstructured), o.File, o.Line, err)
+				return fmt.Errorf("cannot check %s at %s:%d: %w", about(o).subject(), o.File, o.Line, err)
 			}
 			progress.Step()
 			return nil
@@ -93,14 +93,16 @@ func noteRepeats(objects []manifest.Object, results []result) {
 				Path: "metadata.name", Warning: true,
 				Message: fmt.Sprintf("the object is also at %s:%d; applied together, the later one wins", earlier.File, earlier.Line),
 			})
-		} else if key.Name != "" && kinds.InFamily(key.GroupKind()) {
+			continue
+		}
+		if key.Name != "" && kinds.InFamily(key.GroupKind()) {
 			first[key] = o
-			if other, taken := writers[r.resource]; taken {
-				r.faults = append(r.faults, admission.Fault{Path: "metadata", Warning: true, Message: fmt.Sprintf(
-					"%s at %s:%d stands for the same resource. Only one object may write to it, and the other is refused", kinds.KeyOf(other.Unstructured), other.File, other.Line)})
-			} else if r.resource.key != "" {
-				writers[r.resource] = o
-			}
+		}
+		if other, taken := writers[r.resource]; taken {
+			r.faults = append(r.faults, admission.Fault{Path: "metadata", Warning: true, Message: fmt.Sprintf(
+				"%s at %s:%d stands for the same resource. Only one object may write to it, and the other is refused", about(other).subject(), other.File, other.Line)})
+		} else if r.resource.key != "" {
+			writers[r.resource] = o
 		}
 	}
 }
@@ -210,7 +212,8 @@ func warnings(texts []string, ending string) (faults []admission.Fault) {
 func Findings(o manifest.Object, faults []admission.Fault) []Finding {
 	var findings []Finding
 	for _, fault := range faults {
-		f := Finding{Severity: Error, File: o.File, Object: kinds.KeyOf(o.Unstructured), Path: asWritten(o, fault.Path), Message: fault.Message}
+		f := about(o)
+		f.Severity, f.Path, f.Message = Error, asWritten(o, fault.Path), fault.Message
 		if fault.Warning {
 			f.Severity = Warning
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/providerazure/provider-azure/internal/xpazure/admission"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
@@ -25,9 +26,24 @@ type Finding struct {
 	File     string   `json:"file,omitempty"`
 	Line     int      `json:"line,omitempty"`
 	// Object and Path are absent if the file itself is at fault.
-	Object  kinds.Key `json:"object,omitzero"`
-	Path    string    `json:"path,omitempty"`
-	Message string    `json:"message"`
+	Object kinds.Key `json:"object,omitzero"`
+	// Resource is a composed object's name within its Composition.
+	Resource string `json:"resource,omitempty"`
+	Path     string `json:"path,omitempty"`
+	Message  string `json:"message"`
+}
+
+// about starts a finding in an object.
+func about(o manifest.Object) Finding {
+	return Finding{File: o.File, Object: kinds.KeyOf(o.Unstructured), Resource: o.GetAnnotations()[admission.ResourceName]}
+}
+
+// subject names the finding's object. One with no name goes by its name in its Composition.
+func (f Finding) subject() string {
+	if f.Object.Name == "" && f.Resource != "" {
+		return f.Object.Kind + " (" + f.Resource + ")"
+	}
+	return strings.TrimRight(f.Object.String(), " /")
 }
 
 // String has the form that editors and CI systems link to its line.
@@ -41,7 +57,7 @@ func (f Finding) String() string {
 	add(f.Line > 0, fmt.Sprintf("%s:%d", f.File, f.Line))
 	add(f.Line == 0 && f.File != "", f.File)
 	add(true, string(f.Severity))
-	add(f.Object.Kind != "", strings.TrimRight(f.Object.String(), " /"))
+	add(f.Object.Kind != "", f.subject())
 	add(f.Path != "", f.Path)
 	return strings.Join(append(parts, f.Message), ": ")
 }
