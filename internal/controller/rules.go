@@ -12,15 +12,13 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/startup"
 	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/reconcile/access"
 	"github.com/providerazure/provider-azure/internal/reconcile/diff"
 )
 
 // This file applies the rules that a configuration, or a flag, sets for all its objects.
-
-// FlagDryRun is the flag that sets Options.DryRun.
-const FlagDryRun = "dry-run"
 
 // An edition is one version of a configuration's spec. That of a missing one is zero.
 type edition struct {
@@ -56,7 +54,7 @@ func (p *pass) withhold(a *reconcile.Assessment) error {
 func (p *pass) dryRunSetting(a *reconcile.Assessment) string {
 	switch {
 	case p.DryRun:
-		return "the provider runs with --" + FlagDryRun
+		return "the provider runs with --" + startup.FlagDryRun
 	case a.Connection.Config().DryRun:
 		return p.object.Config().Either() + " has spec.dryRun"
 	}

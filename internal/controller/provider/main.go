@@ -28,17 +28,18 @@ func Main(member kind.Member, d driver.Driver) {
 		Use: member.Package(), Short: "A Crossplane provider", Version: version.Version,
 		Args: cobra.NoArgs, SilenceUsage: true,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if err := p.complete(command.Flags()); err != nil {
+			if err := p.Complete(command.Flags(), os.Getenv); err != nil {
 				return err
 			}
-			p.log = startLogging(p.debug)
+			p.log = startLogging(p.Debug)
 			if p.kinds, err = member.Build(d); err != nil {
 				return err
 			}
 			return p.run(signals.SetupSignalHandler())
 		},
 	}
-	p.addFlags(command.Flags())
+	p.AddFlags(command.Flags())
+	p.credentials.AddFlags(command.Flags())
 	if command.Execute() != nil {
 		os.Exit(1)
 	}

@@ -36,6 +36,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/conversion"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/startup"
 	"github.com/providerazure/provider-azure/internal/model/version"
 	"github.com/providerazure/provider-azure/internal/reconcile"
 )
@@ -48,7 +49,9 @@ const (
 )
 
 type provider struct {
-	settings
+	startup.Settings
+
+	credentials credentials.Options
 
 	member kind.Member
 	kinds  []*kind.Kind
@@ -66,7 +69,7 @@ func (p *provider) run(ctx context.Context) error {
 	if err := errors.Join(p.addEndpoints(mgr), p.addControllers(ctx, mgr)); err != nil {
 		return err
 	}
-	p.log.Info("Starting", "provider", p.member.Package(), "version", version.Version, "poll", p.poll.String())
+	p.log.Info("Starting", "provider", p.member.Package(), "version", version.Version, "poll", p.Poll.String())
 	return mgr.Start(ctx)
 }
 
@@ -80,11 +83,11 @@ func (p *provider) newManager() (manager.Manager, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the provider's namespace: %w", err)
 	}
-	config.QPS, config.Burst = float32(requestsPerReconcile*p.maxReconcileRate), 2*requestsPerReconcile*p.maxReconcileRate
+	config.QPS, config.Burst = float32(requestsPerReconcile*p.MaxReconcileRate), 2*requestsPerReconcile*p.MaxReconcileRate
 	config.DisableCompression = true
 
 	var lock resourcelock.Interface
-	if p.leaderElection {
+	if p.LeaderElection {
 		if lock, err = p.newLock(config, namespace); err != nil {
 			return nil, err
 		}
@@ -96,10 +99,10 @@ func (p *provider) newManager() (manager.Manager, error) {
 	}
 	mgr, err := manager.New(config, manager.Options{
 		Scheme: scheme, Logger: p.log, Cache: cache.Options{DefaultTransform: controller.Trim},
-		Metrics: metricsserver.Options{BindAddress: p.metricsAddress}, HealthProbeBindAddress: p.healthAddress, PprofBindAddress: p.pprofAddress,
-		WebhookServer: webhook.NewServer(webhook.Options{Port: p.webhookPort, CertDir: p.certsDir}),
+		Metrics: metricsserver.Options{BindAddress: p.MetricsAddress}, HealthProbeBindAddress: p.HealthAddress, PprofBindAddress: p.PprofAddress,
+		WebhookServer: webhook.NewServer(webhook.Options{Port: p.WebhookPort, CertDir: p.CertsDir}),
 
-		LeaderElection: p.leaderElection, LeaderElectionID: p.leaseName(),
+		LeaderElection: p.LeaderElection, LeaderElectionID: p.leaseName(),
 		LeaderElectionResourceLockInterface: lock, LeaderElectionReleaseOnCancel: true,
 		LeaseDuration: new(leaseDuration), RenewDeadline: new(renewDeadline),
 	})
@@ -113,8 +116,8 @@ func (p *provider) newManager() (manager.Manager, error) {
 // filled until the API server reaches it.
 func (p *provider) addEndpoints(mgr manager.Manager) error {
 	ready := healthz.Ping
-	if _, err := os.Stat(filepath.Join(p.certsDir, "tls.crt")); errors.Is(err, fs.ErrNotExist) {
-		p.log.Info("Not serving /convert, as --certs-dir has no tls.crt", "dir", p.certsDir)
+	if _, err := os.Stat(filepath.Join(p.CertsDir, "tls.crt")); errors.Is(err, fs.ErrNotExist) {
+		p.log.Info("Not serving /convert, as --certs-dir has no tls.crt", "dir", p.CertsDir)
 	} else {
 		mgr.GetWebhookServer().Register("/convert", conversion.Handler(p.kinds))
 		ready = mgr.GetWebhookServer().StartedChecker()
@@ -123,7 +126,7 @@ func (p *provider) addEndpoints(mgr manager.Manager) error {
 }
 
 func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) error {
-	store, err := secrets.New(mgr.GetConfig(), p.secretCache)
+	store, err := secrets.New(mgr.GetConfig(), p.SecretCache)
 	if err != nil {
 		return err
 	}
@@ -145,7 +148,7 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 		Kinds: p.kinds, Domain: domain, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
 		Resolver: resolver, Transport: budget.New(base, ctrlmetrics.Registry).Transport,
 		Reconciler: &reconcile.Reconciler{Driver: p.driver, AllowTenantFiles: p.credentials.AllowTenantFiles},
-		Poll:       p.poll, Sync: p.sync, PollRate: p.maxReconcileRate, ManagementPolicies: p.managementPolicies, DryRun: p.dryRun,
+		Poll:       p.Poll, Sync: p.Sync, PollRate: p.MaxReconcileRate, ManagementPolicies: p.ManagementPolicies, DryRun: p.DryRun,
 	}
 	if p.fence != nil {
 		o.Fence = p.fence.Check
@@ -153,13 +156,13 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 	if o.Events, err = p.newEventRecorder(ctx, mgr); err != nil {
 		return err
 	}
-	if o.Crashes, err = crash.Open(filepath.Join(p.crashDir, p.member.Package()+".crash"), mgr.GetClient(), p.log); err != nil {
+	if o.Crashes, err = crash.Open(filepath.Join(p.CrashDir, p.member.Package()+".crash"), mgr.GetClient(), p.log); err != nil {
 		p.log.Error(err, "An object that crashes the provider will not be set aside. Give --crash-dir a writable folder that outlives the container")
 	} else if err := mgr.Add(o.Crashes); err != nil {
 		return err
 	}
-	if p.changeLogs {
-		if o.ChangeLog, err = controller.NewChangeLog(p.changeLogSocket, p.member.Package()+":"+version.Version); err != nil {
+	if p.ChangeLogs {
+		if o.ChangeLog, err = controller.NewChangeLog(p.ChangeLogSocket, p.member.Package()+":"+version.Version); err != nil {
 			return err
 		}
 	}

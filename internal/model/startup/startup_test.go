@@ -1,6 +1,7 @@
-package provider
+package startup
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -8,33 +9,33 @@ import (
 	"github.com/spf13/pflag"
 )
 
-func parse(t *testing.T, env map[string]string, args ...string) (settings, error) {
+func parse(t *testing.T, env map[string]string, args ...string) (Settings, error) {
 	t.Helper()
 	t.Setenv("TLS_SERVER_CERTS_DIR", env["TLS_SERVER_CERTS_DIR"])
 	for _, variable := range variables {
 		t.Setenv(variable, env[variable])
 	}
-	var s settings
+	var s Settings
 	flags := pflag.NewFlagSet("provider", pflag.ContinueOnError)
-	s.addFlags(flags)
+	s.AddFlags(flags)
 	if err := flags.Parse(args); err != nil {
 		t.Fatal(err)
 	}
-	err := s.complete(flags)
+	err := s.Complete(flags, os.Getenv)
 	return s, err
 }
 
 func TestFlagsWinOverVariablesAndThoseOverDefaults(t *testing.T) {
-	want := settings{
-		poll: 10 * time.Minute, sync: time.Hour, maxReconcileRate: 100, webhookPort: 9443, managementPolicies: true, secretCache: true,
-		certsDir: "/tls/server", crashDir: "/dev/shm", changeLogSocket: "/var/run/changelogs/changelogs.sock", metricsAddress: ":8080", healthAddress: ":8081",
+	want := Settings{
+		Poll: 10 * time.Minute, Sync: time.Hour, MaxReconcileRate: 100, WebhookPort: 9443, ManagementPolicies: true, SecretCache: true,
+		CertsDir: "/tls/server", CrashDir: "/dev/shm", ChangeLogSocket: "/var/run/changelogs/changelogs.sock", MetricsAddress: ":8080", HealthAddress: ":8081",
 	}
 	if got, err := parse(t, nil); err != nil || got != want {
 		t.Errorf("the defaults are %+v (%v), want %+v", got, err, want)
 	}
 
-	want.debug, want.leaderElection, want.secretCache, want.managementPolicies = true, true, false, false
-	want.sync, want.webhookPort, want.certsDir, want.healthAddress = 2*time.Hour, 2, "/certs", ":3"
+	want.Debug, want.LeaderElection, want.SecretCache, want.ManagementPolicies = true, true, false, false
+	want.Sync, want.WebhookPort, want.CertsDir, want.HealthAddress = 2*time.Hour, 2, "/certs", ":3"
 	env := map[string]string{
 		"WEBHOOK_PORT": "1", "TLS_SERVER_CERTS_DIR": "/certs", "HEALTH_PROBE_BIND_ADDRESS": ":3",
 		"ENABLE_SECRET_CACHE": "false", "ENABLE_MANAGEMENT_POLICIES": "true",
