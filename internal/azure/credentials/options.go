@@ -82,38 +82,49 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 // called. Fields that its source does not use are ignored.
 func (o Options) permit(ref configuration.Ref, spec *providerconfig.Spec) error {
 	source := spec.Credentials.Source
-	podIdentity := isFederated(source) || isManaged(source)
-	file := source == providerconfig.SourceFilesystem
-	sourceField := "spec.credentials.source " + string(source)
-
-	if o.OutsidePod && (podIdentity || file) {
-		return fmt.Errorf("%s %w", sourceField, ErrPodIdentity)
+	if o.OutsidePod && (isFederated(source) || isManaged(source) || source == providerconfig.SourceFilesystem) {
+		return fmt.Errorf("%s %w", sourceField(source), ErrPodIdentity)
 	}
 	if o.OutsidePod && source == providerconfig.SourceServiceAccount {
-		return fmt.Errorf("%s %w: the account's tokens are granted to the provider, and this command only reads the cluster", sourceField, ErrPodIdentity)
+		return fmt.Errorf("%s %w: the account's tokens are granted to the provider, and this command only reads the cluster", sourceField(source), ErrPodIdentity)
 	}
+	needs, err := o.Needs(ref, spec)
+	if len(needs) > 0 {
+		return fmt.Errorf("%s is %w unless the provider runs with --%s", needs[0].Field, ErrNotAllowed, needs[0].Flag)
+	}
+	return err
+}
+
+// A Need is a field that a tenant may use only under a flag.
+type Need struct{ Field, Flag string }
+
+// Needs returns what a configuration asks for beyond the options. Its error is for what no flag allows.
+func (o Options) Needs(ref configuration.Ref, spec *providerconfig.Spec) (needs []Need, _ error) {
 	if !ref.IsTenant() {
-		return nil
+		return nil, nil
 	}
+	source := spec.Credentials.Source
 	if source == providerconfig.SourceServiceAccount && spec.MetadataHost != "" {
-		return fmt.Errorf("spec.metadataHost is %w with the source ServiceAccount, as that host would choose where the token is sent: use spec.environment", ErrNotAllowed)
+		return nil, fmt.Errorf("spec.metadataHost is %w with the source ServiceAccount, as that host would choose where the token is sent: use spec.environment", ErrNotAllowed)
 	}
 	for _, rule := range []struct {
 		used, allowed bool
 		field, flag   string
 	}{
-		{podIdentity, o.AllowTenantPodIdentity, sourceField, FlagAllowTenantPodIdentity},
-		{file, o.AllowTenantFiles, sourceField, FlagAllowTenantFiles},
+		{isFederated(source) || isManaged(source), o.AllowTenantPodIdentity, sourceField(source), FlagAllowTenantPodIdentity},
+		{source == providerconfig.SourceFilesystem, o.AllowTenantFiles, sourceField(source), FlagAllowTenantFiles},
 		{source == providerconfig.SourceOIDCTokenFile && spec.OIDCTokenFilePath != "", o.AllowTenantFiles, "spec.oidcTokenFilePath", FlagAllowTenantFiles},
 		{isManaged(source) && spec.MSIEndpoint != "", o.AllowTenantEndpoints, "spec.msiEndpoint", FlagAllowTenantEndpoints},
 		{spec.MetadataHost != "", o.AllowTenantEndpoints, "spec.metadataHost", FlagAllowTenantEndpoints},
 	} {
 		if rule.used && !rule.allowed {
-			return fmt.Errorf("%s is %w unless the provider runs with --%s", rule.field, ErrNotAllowed, rule.flag)
+			needs = append(needs, Need{Field: rule.field, Flag: rule.flag})
 		}
 	}
-	return nil
+	return needs, nil
 }
+
+func sourceField(s providerconfig.Source) string { return "spec.credentials.source " + string(s) }
 
 func isFederated(s providerconfig.Source) bool {
 	return s == providerconfig.SourceOIDCTokenFile || s == providerconfig.SourceUpbound

@@ -76,7 +76,7 @@ func Decode(k *kind.Kind, o managed.Object, from Sources) Spec {
 	unread, givenErr := s.excuse(k, givenErr, from.Seen)
 	s.Lacking = failure.Invalid(errors.Join(unread, s.blanks(k)))
 	if o.Namespaced() && !from.AllowTenantFiles {
-		filesErr = refuseFiles(k, s.Arguments)
+		filesErr = RefuseFiles(k, s.Arguments)
 	}
 	s.UpgradeErr = failure.Invalid(errors.Join(upgradeErr, initUpgradeErr))
 	s.Err = failure.Invalid(errors.Join(givenErr, initErr, nameErr, upgradeErr, initUpgradeErr, elsewhereErr, asFoundErr, filesErr))
@@ -135,7 +135,8 @@ func addExternalName(k *kind.Kind, to values.Block, externalName string) error {
 	return nil
 }
 
-func refuseFiles(k *kind.Kind, arguments values.Block) error {
+// RefuseFiles fails if the arguments name a file of the provider's pod.
+func RefuseFiles(k *kind.Kind, arguments values.Block) error {
 	for path, declared := range k.Declared.Fields {
 		parent, name := values.Split(path)
 		for _, b := range values.BlocksAt(arguments, parent) {
