@@ -17,7 +17,6 @@ import (
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
 	"github.com/providerazure/provider-azure/internal/azure/trace"
 	"github.com/providerazure/provider-azure/internal/model/failure"
-	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/model/version"
 )
 
@@ -54,48 +53,6 @@ func NewClient(id *credentials.Identity, transport func(principal string) http.R
 		Transport: trace.Transport{Next: id.Transport(transport(id.TenantID + "/" + id.ClientID)), ResourceManager: address.Hostname(), Outages: outages},
 		Outages:   outages, id: id, endpoint: strings.TrimSuffix(*endpoint, "/"),
 	}, nil
-}
-
-// A Listed resource is one item of a collection.
-type Listed struct {
-	ID, Name, Type string
-	// Namespace and RegistrationState are those of a resource provider.
-	Namespace, RegistrationState string
-}
-
-// List returns every page of the collection at a path.
-func (c *Client) List(ctx context.Context, path, apiVersion string) ([]Listed, error) {
-	return pages[Listed]((&trace.Trace{Reading: true}).Context(ctx), c, c.URL(path, apiVersion))
-}
-
-// Search is List for whole items, under an OData filter that may be empty. A
-// collection whose parent is missing has none.
-func (c *Client) Search(ctx context.Context, path, apiVersion, filter string) ([]values.Block, error) {
-	target := c.URL(path, apiVersion)
-	if filter != "" {
-		target += "&$filter=" + strings.ReplaceAll(url.QueryEscape(filter), "+", "%20")
-	}
-	t := &trace.Trace{Reading: true}
-	items, err := pages[values.Block](t.Context(ctx), c, target)
-	if t.Gone(path) {
-		return nil, nil
-	}
-	return items, err
-}
-
-func pages[T any](ctx context.Context, c *Client, first string) ([]T, error) {
-	var all []T
-	for next := first; next != ""; {
-		var page struct {
-			Value    []T
-			NextLink string
-		}
-		if err := c.Get(ctx, next, &page); err != nil {
-			return nil, err
-		}
-		all, next = append(all, page.Value...), page.NextLink
-	}
-	return all, nil
 }
 
 // Unchanged repeats the requests of an earlier read, and reports whether

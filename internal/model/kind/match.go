@@ -83,13 +83,19 @@ func (t template) isTwice(head template) bool {
 	return len(head) > 1 && len(t) == 2*len(head) && slices.Equal(head[1:], t[len(head)+1:])
 }
 
+// isBarePath reports whether the template only puts names after an argument, as for the items below a data plane's URL.
+// Any path would fit it, but none of Resource Manager's is meant: there a type precedes each name.
+func (t template) isBarePath() bool {
+	return len(t) > 1 && !slices.ContainsFunc(t, func(p piece) bool { return strings.Trim(p.text, "/") != "" })
+}
+
 func (t template) match(k *Kind, id, lower string) (m Match, ok bool) {
 	// An import tries each ID on every kind, and this spares it most of their patterns.
 	if t == nil || slices.ContainsFunc(t, func(p piece) bool { return !strings.Contains(lower, p.lower) }) {
 		return Match{}, false
 	}
 	groups := t.pattern().FindStringSubmatch(id)
-	if groups == nil || CheckID(id) != nil {
+	if groups == nil || CheckID(id) != nil || (strings.HasPrefix(id, "/") && t.isBarePath()) {
 		return Match{}, false
 	}
 	m.Arguments = values.Block{}

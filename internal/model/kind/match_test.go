@@ -38,7 +38,11 @@ func TestMatch(t *testing.T) {
 			matchInGroup, "/SUBSCRIPTIONS/s/resourcegroups/G/providers/a.b/things/N",
 			"/subscriptions/s/resourceGroups/G/providers/A.B/things/N", values.Block{"group": "G", "name": "N"},
 		},
-		"a child is not its parent": {template: matchInGroup, id: matchGroup + "/providers/A.B/things/n/parts/p"},
+		"an item below a URL": {
+			"{scope*}/{name}", "https://a.file/share/n", "https://a.file/share/n", values.Block{"scope": "https://a.file/share", "name": "n"},
+		},
+		"is nothing of Resource Manager's": {template: "{scope*}/{name}", id: "/subscriptions/s"},
+		"a child is not its parent":        {template: matchInGroup, id: matchGroup + "/providers/A.B/things/n/parts/p"},
 		"the ARM half of a composite ID is enough": {
 			"{scope*}/roles/{name}|{scope*}", matchGroup + "/roles/r", matchGroup + "/roles/r|" + matchGroup, values.Block{"scope": matchGroup, "name": "r"},
 		},
