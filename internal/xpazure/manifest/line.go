@@ -4,10 +4,34 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"go.yaml.in/yaml/v3"
 )
+
+// A source is the document that objects were read from. Its syntax tree takes
+// more memory than they do, so it is parsed again when a line is asked for.
+type source struct {
+	survey
+
+	once sync.Once
+	root *yaml.Node
+}
+
+// node returns the object's syntax tree, or nil. It counts lines from the start of its document.
+func (o Object) node() *yaml.Node {
+	if o.source == nil {
+		return nil
+	}
+	o.source.once.Do(func() { o.source.root, _ = o.source.tree() })
+	node := o.source.root
+	for _, i := range o.items {
+		_, items := field(node, "items")
+		node = element(items, i)
+	}
+	return node
+}
 
 // LineOf returns the line of a field path such as
 // spec.forProvider.ipRules[2] or metadata.labels[app.kubernetes.io/name]. For
@@ -21,13 +45,13 @@ func (o Object) LineOf(path string) int {
 			return o.Line
 		}
 	}
-	line, node := o.Line, o.node
+	line, node := o.Line, o.node()
 	segments, _ := fieldpath.Parse(path) // A malformed path names no field.
 	for _, segment := range segments {
 		name := segment.Field
 		if segment.Type == fieldpath.SegmentIndex {
 			if item := element(node, int(segment.Index)); item != nil {
-				line, node = o.offset+item.Line, item
+				line, node = o.source.offset+item.Line, item
 				continue
 			}
 			name = strconv.Itoa(int(segment.Index))
@@ -36,7 +60,7 @@ func (o Object) LineOf(path string) int {
 		if key == nil {
 			break
 		}
-		line, node = o.offset+key.Line, value
+		line, node = o.source.offset+key.Line, value
 	}
 	return line
 }
@@ -104,8 +128,8 @@ func (o Object) RepeatedKeys() []string {
 			}
 		}
 	}
-	if o.node != nil {
-		visit(o.node, nil)
+	if o.source != nil && o.source.repeats && o.node() != nil {
+		visit(o.node(), nil)
 	}
 	return repeated
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
@@ -23,9 +22,9 @@ type Object struct {
 	// built the object and the line cannot be told.
 	Line int
 
-	// node counts lines from the start of its document, which has offset lines before it.
-	node   *yaml.Node
-	offset int
+	source *source
+	// items is the object's index in each List around it.
+	items []int
 	// written is what the file has, if the object was built from it.
 	written map[string]any
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -22,25 +23,36 @@ func (r *Reader) Parse(file string, stream io.Reader) ([]Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := parser{file: file, total: &r.total}
-	docs, err := split(text)
-	for _, doc := range docs {
-		if p.document(doc); r.Full() {
+	// The whole file is weighed before any of it is decoded, which is what takes the memory.
+	var surveys []survey
+	var end error
+	for doc, err := range split(text) {
+		if err != nil {
+			end = &Error{File: file, Err: err}
 			break
 		}
+		s := doc.survey()
+		if err := r.spend(s.memory); err != nil {
+			return nil, &Error{File: file, Line: doc.offset + s.line, Err: err}
+		}
+		surveys = append(surveys, s)
 	}
-	if err != nil {
-		p.faults = append(p.faults, &Error{File: file, Err: err})
+	p := parser{file: file}
+	for _, s := range surveys {
+		p.document(s)
 	}
-	return p.objects, errors.Join(p.faults...)
+	return p.objects, errors.Join(append(p.faults, end)...)
 }
 
 // Text returns a file as UTF-8, and counts it toward the limits. As in kubectl,
 // a byte-order mark gives its encoding.
 func (r *Reader) Text(file string, stream io.Reader) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(stream, MaxBytes+1))
+	if err == nil && len(text) > MaxBytes {
+		err = overLimit("the file is larger than the limit of %d MiB", MaxBytes>>20)
+	}
 	if err == nil {
-		err = r.total.addFile(len(text))
+		err = r.spend(len(text))
 	}
 	if err == nil {
 		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
@@ -52,24 +64,22 @@ func (r *Reader) Text(file string, stream io.Reader) ([]byte, error) {
 }
 
 type parser struct {
-	file  string
-	total *size
-	// offset is that of the document being read.
-	offset  int
+	file string
+	// source is the document being read.
+	source  *source
 	objects []Object
 	faults  []error
 }
 
 // fail notes a fault at a line of the document being read.
 func (p *parser) fail(line int, err error) {
-	p.faults = append(p.faults, &Error{File: p.file, Line: p.offset + line, Err: err})
+	p.faults = append(p.faults, &Error{File: p.file, Line: p.source.offset + line, Err: err})
 }
 
-func (p *parser) document(doc document) {
-	p.offset = doc.offset
-	node, more := doc.tree()
-	if err := p.total.addDocument(node, len(doc.text)); err != nil {
-		p.fail(node.Line, err)
+func (p *parser) document(doc survey) {
+	p.source = &source{survey: doc}
+	if doc.overLimit != nil {
+		p.fail(doc.line, doc.overLimit)
 		return
 	}
 	if at := innerMark.FindIndex(doc.text); at != nil {
@@ -78,15 +88,16 @@ func (p *parser) document(doc document) {
 	}
 	switch value, err := doc.decode(); {
 	case err != nil:
-		p.fail(locate(err))
-	case more:
-		p.fail(node.Line, errUnread)
+		p.fail(doc.locate(err))
+	case doc.more:
+		p.fail(doc.line, errUnread)
 	case value != nil:
-		p.object(value, node)
+		p.object(value, &yaml.Node{Line: doc.line}, nil)
 	}
 }
 
-func (p *parser) object(value any, node *yaml.Node) {
+// object takes a value of the document. For one in a List, items is its index in each List around it.
+func (p *parser) object(value any, node *yaml.Node, items []int) {
 	fields, ok := value.(map[string]any)
 	if !ok {
 		p.fail(node.Line, errors.New("not a Kubernetes object: expected a map with apiVersion and kind"))
@@ -100,17 +111,20 @@ func (p *parser) object(value any, node *yaml.Node) {
 	}
 	object := &unstructured.Unstructured{Object: fields}
 	if _, hasItems := fields["items"]; hasItems && strings.HasSuffix(object.GetKind(), "List") {
-		p.list(object, node)
+		p.list(object, node, items)
 		return
 	}
-	p.objects = append(p.objects, Object{Unstructured: object, File: p.file, Line: p.offset + node.Line, node: node, offset: p.offset})
+	p.objects = append(p.objects, Object{Unstructured: object, File: p.file, Line: p.source.offset + node.Line, source: p.source, items: items})
 }
 
-func (p *parser) list(list *unstructured.Unstructured, node *yaml.Node) {
+func (p *parser) list(list *unstructured.Unstructured, node *yaml.Node, at []int) {
 	items, ok := list.Object["items"].([]any)
 	if !ok && list.Object["items"] != nil {
 		p.fail(node.Line, fmt.Errorf("the items of a %s must be a list", list.GetKind()))
 		return
+	}
+	if at == nil {
+		node, _ = p.source.tree()
 	}
 	_, itemNodes := field(node, "items")
 	for i, item := range items {
@@ -122,6 +136,6 @@ func (p *parser) list(list *unstructured.Unstructured, node *yaml.Node) {
 		if itemNode == nil {
 			itemNode = &yaml.Node{Line: node.Line}
 		}
-		p.object(item, itemNode)
+		p.object(item, itemNode, append(slices.Clip(at), i))
 	}
 }

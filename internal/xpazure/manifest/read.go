@@ -14,11 +14,12 @@ import (
 // A Reader reads one input, which may be many files. The limits count for all
 // that it reads. Its zero value is ready for use.
 type Reader struct {
-	total size
+	// memory is an estimate of the bytes that all it has read will take.
+	memory int
 }
 
 // Full reports whether the input has passed a limit, so that nothing more is read.
-func (r *Reader) Full() bool { return r.total.check() != nil }
+func (r *Reader) Full() bool { return r.memory > MaxMemory }
 
 // Read returns the objects of files, folders and Stdin, in the order given. A
 // folder stands for the .yaml, .yml and .json files below it, except hidden
