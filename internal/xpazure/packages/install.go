@@ -12,17 +12,25 @@ import (
 )
 
 var (
-	registryForm = regexp.MustCompile(`^[\w.:-]+/([a-z0-9][a-z0-9._/-]*)$`)
+	registryForm = regexp.MustCompile(`^[\w.:-]+/[a-z0-9][a-z0-9._/-]*$`)
 	versionForm  = regexp.MustCompile(`^v\d+\.\d+\.\d+(-[\w.-]+)?$`)
 )
+
+// CheckRegistry fails unless a registry, with no slash at its end, could hold the packages.
+func CheckRegistry(registry string) error {
+	if !registryForm.MatchString(registry) {
+		return fmt.Errorf("the registry %q is not a host and a lower-case organisation, such as registry.example.com/team", registry)
+	}
+	return nil
+}
 
 // Install returns the Providers and the activation policy that meet the needs.
 func (n Needs) Install(registry, version string) ([]*unstructured.Unstructured, error) {
 	registry = strings.TrimRight(registry, "/")
-	parts := registryForm.FindStringSubmatch(registry)
-	if parts == nil {
-		return nil, fmt.Errorf("the registry %q is not a host and a lower-case organisation, such as registry.example.com/team", registry)
+	if err := CheckRegistry(registry); err != nil {
+		return nil, err
 	}
+	_, organisation, _ := strings.Cut(registry, "/")
 	if !versionForm.MatchString(version) {
 		return nil, fmt.Errorf("the version %q is not of the form v1.2.3", version)
 	}
@@ -31,7 +39,7 @@ func (n Needs) Install(registry, version string) ([]*unstructured.Unstructured, 
 	for _, p := range n.Packages {
 		name := p.Name
 		if name == family.Package(family.Root) {
-			name = dependencyName(parts[1] + "/" + name)
+			name = DependencyName(organisation + "/" + name)
 		} else {
 			for _, crd := range p.Kinds {
 				activate = append(activate, crd)
@@ -46,9 +54,9 @@ func (n Needs) Install(registry, version string) ([]*unstructured.Unstructured, 
 	return objects, nil
 }
 
-// dependencyName is what Crossplane calls the Provider of a repository that it
+// DependencyName is what Crossplane calls the Provider of a repository that it
 // installs itself. Under any other name, an upgrade installs a second one.
-func dependencyName(repository string) string {
+func DependencyName(repository string) string {
 	repository = repository[:min(len(repository), validation.DNS1123LabelMaxLength)]
 	return strings.Trim(strings.NewReplacer(".", "-", "/", "-", "_", "").Replace(repository), "-")
 }
