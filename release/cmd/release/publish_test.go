@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -33,12 +35,14 @@ func TestPushAndSign(t *testing.T) {
 
 	var want strings.Builder
 	var tag name.Tag
-	for _, image := range []string{"provider-family-azure", "provider-azure-storage", "xpazure"} {
-		tag, err = name.NewTag(team + "/" + image + ":v1.2.3")
+	for _, image := range []string{
+		"provider-family-azure:v1.2.3", "takeover-provider-family-azure:v2.101002.3", "provider-azure-storage:v1.2.3", "takeover-provider-azure-storage:v2.101002.3", "xpazure:v1.2.3",
+	} {
+		tag, err = name.NewTag(team + "/" + image)
 		must(t, err)
 		published, err := remote.Head(tag)
 		must(t, err)
-		fmt.Fprintf(&want, "sign --new-bundle-format=false --use-signing-config=false --yes %s/%s@%s\n", team, image, published.Digest)
+		fmt.Fprintf(&want, "sign --new-bundle-format=false --use-signing-config=false --yes %s@%s\n", tag.Repository, published.Digest)
 	}
 	fmt.Fprintf(&want, "sign-blob --bundle=%s.sigstore.json --yes %[1]s\n", c.path("dist/checksums_v1.2.3.txt"))
 	if got := cosign(); got != want.String() {
@@ -56,11 +60,30 @@ func TestPushAndSign(t *testing.T) {
 		wantText(t, fmt.Sprint(file.Config.User, file.Config.Env), "2000:2000", "PATH=/usr/local/bin", "HOME=/tmp")
 		wantText(t, files[file.Config.Entrypoint[0]], "GOARCH="+architecture)
 		wantText(t, files["/etc/ssl/certs/ca-certificates.crt"]+files["/notices/NOTICE"], "BEGIN CERTIFICATE", notice)
+		wantTakeoverPackage(t, team, architecture)
 	}
 
 	c.recorder("cosign", "exit 1")
 	_, err = c.release("sign --version=v1.2.3")
 	wantText(t, err, "cannot sign "+team+"/provider-family-azure@sha256:")
+}
+
+// wantTakeoverPackage fails unless storage's takeover package is the ordinary one without its dependency.
+func wantTakeoverPackage(t *testing.T, team, architecture string) {
+	t.Helper()
+	pull := func(image string) map[string]string {
+		tag, err := name.NewTag(team + "/" + image)
+		must(t, err)
+		pulled, err := remote.Image(tag, remote.WithPlatform(v1.Platform{OS: "linux", Architecture: architecture}))
+		must(t, err)
+		return filesOf(t, pulled)
+	}
+	want, got := pull("provider-azure-storage:v1.2.3"), pull("takeover-provider-azure-storage:v2.101002.3")
+	dependency := regexp.MustCompile(`(?m)^  dependsOn:\n(    .*\n)+`)
+	wantText(t, dependency.FindString(want["/package.yaml"]), team+"/provider-family-azure")
+	if want["/package.yaml"] = dependency.ReplaceAllString(want["/package.yaml"], ""); !maps.Equal(got, want) {
+		t.Errorf("the takeover package differs in more than its dependency. Its package.yaml is:\n%s", got["/package.yaml"])
+	}
 }
 
 func TestAnnounce(t *testing.T) {

@@ -17,13 +17,14 @@ import (
 
 // An upload is the images of one name, for all platforms.
 type upload struct {
-	name   string
-	images []v1.Image
+	release xpkg.Release
+	name    string
+	images  []v1.Image
 }
 
-// Push publishes the members' packages and the commands' images. It prints each
-// reference with its digest, and lists those in a file for Sign. It checks every
-// file before it pushes any, and pushes no service before the family package.
+// Push publishes the members' packages, their takeover packages and the commands'
+// images. It prints each reference with its digest, and lists those in a file for Sign.
+// It checks every file before it pushes any, and pushes no service before the family package.
 func (d Dist) Push(ctx context.Context, out io.Writer, members []family.Member, commands []string, platforms []v1.Platform) error {
 	root := slices.IndexFunc(members, func(m family.Member) bool { return m.Name == family.Root })
 	if root >= 0 {
@@ -40,7 +41,7 @@ func (d Dist) Push(ctx context.Context, out io.Writer, members []family.Member, 
 	}
 	var list bytes.Buffer
 	for _, u := range uploads {
-		tag, err := d.Tag(u.name)
+		tag, err := u.release.Tag(u.name)
 		if err != nil {
 			return err
 		}
@@ -56,20 +57,20 @@ func (d Dist) Push(ctx context.Context, out io.Writer, members []family.Member, 
 func (d Dist) readUploads(members []family.Member, commands []string, platforms []v1.Platform) ([]upload, error) {
 	var uploads []upload
 	for _, member := range members {
-		u := upload{name: member.Package}
+		ordinary, takeover := upload{release: d.Release, name: member.Package}, upload{release: d.ForTakeover(), name: member.Package}
 		for _, platform := range Platforms(member, platforms) {
-			image, err := d.readPackage(member, platform)
+			image, takeoverImage, err := d.readPackage(member, platform)
 			if err != nil {
 				return nil, err
 			}
-			u.images = append(u.images, image)
+			ordinary.images, takeover.images = append(ordinary.images, image), append(takeover.images, takeoverImage)
 		}
-		if u.images != nil {
-			uploads = append(uploads, u)
+		if ordinary.images != nil {
+			uploads = append(uploads, ordinary, takeover)
 		}
 	}
 	for _, command := range commands {
-		u := upload{name: command}
+		u := upload{release: d.Release, name: command}
 		for _, platform := range platforms {
 			if !HasImages(platform) {
 				continue
@@ -104,24 +105,15 @@ func (d Dist) readImage(command string, platform v1.Platform) (v1.Image, error) 
 	return image, nil
 }
 
-func (d Dist) readPackage(member family.Member, platform v1.Platform) (v1.Image, error) {
+func (d Dist) readPackage(member family.Member, platform v1.Platform) (ordinary, takeover v1.Image, err error) {
 	path := d.path(member.Package, platform, packageExtension)
-	image, err := tarball.ImageFromPath(path, nil)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s, which `make package` writes: %w", path, err)
+	if ordinary, err = tarball.ImageFromPath(path, nil); err != nil {
+		return nil, nil, fmt.Errorf("cannot read %s, which `make package` writes: %w", path, err)
 	}
-	stream, err := xpkg.Stream(image)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	if takeover, err = d.TakeoverImage(d.Repository, member, ordinary); err != nil {
+		return nil, nil, fmt.Errorf("cannot push %s: %w", path, err)
 	}
-	metadata, err := d.Metadata(d.Repository, member)
-	if err != nil {
-		return nil, err
-	}
-	if !bytes.HasPrefix(stream, metadata) {
-		return nil, fmt.Errorf("%s was not made for %s: package it again with that REGISTRY", path, d.Registry)
-	}
-	return image, nil
+	return ordinary, takeover, nil
 }
 
 func (d Dist) checkFamilyIsPublished(ctx context.Context) error {

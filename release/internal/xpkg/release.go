@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"golang.org/x/mod/semver"
 
+	"github.com/providerazure/provider-azure/internal/model/alias"
 	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
@@ -30,12 +31,17 @@ type Release struct {
 	Registry string
 	// Version is a semantic version with a leading v. It becomes the tag.
 	Version string
+	// Takeover selects the packages that stand in for provider-upjet-azure's, in place of the ordinary ones.
+	Takeover bool
 }
 
 // NewRelease checks that Crossplane could install from such a release.
 func NewRelease(registry, version string) (Release, error) {
 	r := Release{Registry: strings.TrimRight(registry, "/"), Version: version}
 	if err := CheckVersion(version); err != nil {
+		return r, err
+	}
+	if _, err := alias.Tag(version); err != nil {
 		return r, err
 	}
 	// Crossplane tells a family's members by registry and organisation, and
@@ -55,9 +61,22 @@ func CheckVersion(version string) error {
 	return nil
 }
 
+// ForTakeover returns the same release as takeover packages.
+func (r Release) ForTakeover() Release {
+	r.Takeover = true
+	return r
+}
+
 // Tag returns the reference of one of the release's packages.
-func (r Release) Tag(pkg string) (name.Tag, error) {
-	return name.NewTag(r.Registry+"/"+pkg+":"+r.Version, name.StrictValidation)
+func (r Release) Tag(pkg string) (_ name.Tag, err error) {
+	version := r.Version
+	if r.Takeover {
+		if version, err = alias.Tag(version); err != nil {
+			return name.Tag{}, err
+		}
+		pkg = alias.Package(pkg)
+	}
+	return name.NewTag(r.Registry+"/"+pkg+":"+version, name.StrictValidation)
 }
 
 // Stream returns a member's package.yaml: its metadata, then its own CRDs from Explained.
