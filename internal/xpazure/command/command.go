@@ -83,6 +83,7 @@ xpazure runs the providers' own code. It changes nothing, in Azure or in a clust
 		f.plan(),
 		f.importing(),
 		f.status(),
+		f.takeover(),
 		versionCommand(),
 	)
 	return root
