@@ -49,6 +49,13 @@ func TestEstates(t *testing.T) {
 
 	t.Run("rates", func(t *testing.T) { checkRates(t, results) })
 	t.Run("lists", func(t *testing.T) { checkLists(t, recordings, results) })
+	t.Run("subscriptions", func(t *testing.T) {
+		for _, tr := range trials {
+			whole := *tr
+			whole.t = t
+			whole.importSubscription()
+		}
+	})
 	t.Run("providers", func(t *testing.T) {
 		// The first estate has every recording that collides with no earlier one.
 		tr := *trials[0]

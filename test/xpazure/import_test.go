@@ -12,6 +12,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 const (
@@ -26,7 +27,9 @@ const (
 // specs returns the spec.forProvider of each object, by kind and name.
 func (s *site) specs(manifests string) map[string]string {
 	specs, anonymous := map[string]string{}, strings.NewReplacer(s.name, "$NAME")
-	for _, o := range s.parse(manifests) {
+	objects, err := manifest.Parse("import", strings.NewReader(manifests))
+	must(s.t, err)
+	for _, o := range objects {
 		specs[anonymous.Replace(o.GetKind()+" "+o.GetName())] = anonymous.Replace(values.Format(values.Get(o.Object, "spec.forProvider")))
 	}
 	return specs

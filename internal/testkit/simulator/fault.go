@@ -22,8 +22,8 @@ import (
 type Fault struct {
 	// Method is the HTTP method to match.
 	Method string
-	// Host and Path are substrings to match, in any letter case.
-	Host, Path string
+	// Host, Path and Query are substrings to match, in any letter case.
+	Host, Path, Query string
 	// PathRegexp must match the path.
 	PathRegexp *regexp.Regexp
 	// Principal is the client ID to match.
@@ -109,7 +109,7 @@ func (f *activeFault) matches(c *Call) bool {
 		(f.Principal == "" || strings.EqualFold(f.Principal, c.Principal)) &&
 		(f.PathRegexp == nil || f.PathRegexp.MatchString(c.Path)) &&
 		(!writesOnly || c.IsWrite()) &&
-		contains(c.Host, f.Host) && contains(c.Path, f.Path)
+		contains(c.Host, f.Host) && contains(c.Path, f.Path) && contains(c.Query, f.Query)
 }
 
 // refusal is the fault's error, in Azure's usual words where the fault gives none.

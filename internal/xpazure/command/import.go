@@ -17,17 +17,19 @@ import (
 
 func (f Family) importing() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "import ID...",
+		Use:   "import [ID...]",
 		Short: "Write manifests for resources that exist in Azure",
-		Long: `Write manifests for resources that exist in Azure, or for a resource group and all that it
-holds. They only observe, unless you ask for more. What has no kind is listed as skipped.
-It takes Resource Manager's IDs, and none of Entra's.
+		Long: `Write manifests for resources that exist in Azure, or for a resource group or a subscription
+and all that it holds. --tag and --type choose among those; with no ID, in the configuration's
+subscription. The manifests only observe, unless you ask for more, and pass "xpazure check".
+What has no kind, and what Azure manages, is listed as skipped. It takes Resource Manager's
+IDs, and none of Entra's.
 
-Exit status: 0, or 1 if anything could not be read.`,
+Exit status: 0, or 1 if anything could not be read or written, or nothing was imported.`,
 		Example: `  xpazure import /subscriptions/ID/resourceGroups/prod -n prod > prod.yaml
+  xpazure import --tag env=prod --type Microsoft.Storage/storageAccounts --children
   xpazure import --credentials azure.json --manage --children \
     $(az storage account show -n logs --query id -o tsv)`,
-		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	var o importer.Options
@@ -37,6 +39,9 @@ Exit status: 0, or 1 if anything could not be read.`,
 	cmd.Flags().StringVar(&o.Config.Name, "provider-config", "default", "The configuration to sign in with, and to name in the manifests.")
 	cmd.Flags().BoolVar(&o.Contents, "contents", true, "Import what a resource group holds.")
 	cmd.Flags().BoolVar(&o.Children, "children", false, "Import what lies below other resources too.")
+	cmd.Flags().BoolVar(&o.IncludeManaged, "include-managed", false, "Import what has a managedBy too, such as a cluster's node group.")
+	tags := cmd.Flags().StringArray("tag", nil, "Only what has this tag, as KEY or KEY=VALUE. Repeat it for what has them all.")
+	types := cmd.Flags().StringArray("type", nil, "Only what is of this type, as in Microsoft.Storage/storageAccounts. Repeat it for more types.")
 	manage := cmd.Flags().Bool("manage", false, "Write manifests with full management, deletion included.")
 	policies := cmd.Flags().StringSlice("policies", []string{"Observe"}, "The management policies, as in Observe,Create,Update.")
 	cmd.MarkFlagsMutuallyExclusive("manage", "policies")
@@ -44,7 +49,11 @@ Exit status: 0, or 1 if anything could not be read.`,
 		if *manage {
 			*policies = []string{string(xpv2.ManagementActionAll)}
 		}
-		ids, err := importer.ParseIDs(args)
+		var ids []string
+		var err error
+		if o.Filter, err = importer.ParseFilter(*tags, *types); err == nil {
+			ids, err = importer.ParseIDs(args, o.Filter)
+		}
 		if err == nil {
 			o.Policies, err = parsePolicies(*policies)
 		}
@@ -61,7 +70,7 @@ Exit status: 0, or 1 if anything could not be read.`,
 			o.Namespace, o.Config.Namespace = c.Namespace, c.Namespace
 		}
 		progress := console.StartProgress(cmd.ErrOrStderr(), "Reading Azure")
-		result, err := importer.Import(cmd.Context(), f.Kinds, cloud, ids, o, progress)
+		result, err := importer.Import(cmd.Context(), f.Kinds, c, cloud, ids, o, progress)
 		switch progress.Stop(); {
 		case err != nil:
 		case output.value == "json":
@@ -69,7 +78,7 @@ Exit status: 0, or 1 if anything could not be read.`,
 		default:
 			err = result.Print(cmd.OutOrStdout(), console.NewPrinter(cmd.ErrOrStderr()))
 		}
-		return cmp.Or(err, failIf(len(result.Failed) > 0))
+		return cmp.Or(err, result.ErrIfEmpty(), failIf(len(result.Failed) > 0))
 	}
 	return cmd
 }

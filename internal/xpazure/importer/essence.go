@@ -11,7 +11,7 @@ import (
 )
 
 // essence returns the observed arguments that a person would have had to write:
-// none that is empty, has its default, or that azurerm would refuse beside the rest.
+// none that is empty, has its default, is Azure's to move, or that azurerm would refuse beside the rest.
 func essence(fields kind.Fields, observed values.Block) values.Block {
 	return essenceOfBlock(fields, withoutUnbacked(fields, observed), observed)
 }
@@ -70,7 +70,7 @@ func worthWriting(f *kind.Field, observed, whole values.Block) any {
 		return nil
 	case v == nil && isRequired(f):
 		return blank(f)
-	case v == nil || f.Inline || s.Deprecated || (f.Raised == nil && f.AzureOwns.HoldsIn(whole)):
+	case v == nil || f.Inline || s.Deprecated || isMoved(f, whole):
 		return nil
 	case f.Single && !s.Required && isAzuresOwn(f, v):
 		return nil

@@ -15,10 +15,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/providerazure/provider-azure/internal/model/configuration"
-	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
+	"github.com/providerazure/provider-azure/internal/xpazure/cluster"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )
@@ -32,9 +33,13 @@ type Options struct {
 	Policies  xpv2.ManagementPolicies
 	// Contents and Children ask for what lies in resource groups, and in other resources.
 	Contents, Children bool
+	// Filter chooses among what subscriptions and groups hold.
+	Filter Filter
+	// IncludeManaged takes what has a managedBy too.
+	IncludeManaged bool
 }
 
-// A resource is one that has a kind.
+// A resource is one that has a kind, or else a subscription or a group that is only searched.
 type resource struct {
 	kind.Match
 
@@ -42,11 +47,14 @@ type resource struct {
 	// asked is the ID that the user gave or Azure listed, and name is the object's.
 	asked, name string
 	observed    values.Block
+	managedBy   string
+	// key is that of its manifest.
+	key kinds.Key
 	// uses are the resources that its manifest refers to.
 	uses []*resource
 }
 
-// A Leftover is a resource, or a collection, that has no manifest.
+// A Leftover is a resource, or a collection, that has no manifest or needs a look.
 type Leftover struct {
 	ID     string `json:"id"`
 	Reason string `json:"reason"`
@@ -67,10 +75,16 @@ type Result struct {
 	Secrets []SecretKey                  `json:"secrets"`
 	Skipped []Leftover                   `json:"skipped"`
 	Failed  []Leftover                   `json:"failed"`
+	// Warnings are about resources that have a manifest, and Notes say what could not be found out.
+	Warnings []Leftover `json:"warnings"`
+	Notes    []string   `json:"notes"`
 }
 
-// ParseIDs refuses what is not a Resource Manager ID, and tidies the rest.
-func ParseIDs(args []string) ([]string, error) {
+// ParseIDs refuses what is not a Resource Manager ID, and tidies the rest. A filter needs none, and takes only subscriptions and groups.
+func ParseIDs(args []string, f Filter) ([]string, error) {
+	if len(args) == 0 && f.IsZero() {
+		return nil, errors.New("say what to import: give the ID of a resource, a group or a subscription, or --tag or --type")
+	}
 	var ids []string
 	var errs []error
 	for _, arg := range args {
@@ -78,19 +92,21 @@ func ParseIDs(args []string) ([]string, error) {
 		lower := strings.ToLower(id)
 		err := kind.CheckID(id)
 		if (!strings.HasPrefix(lower, "/subscriptions/") && !strings.HasPrefix(lower, "/providers/")) || strings.Count(id, "/")%2 != 0 {
-			err = errors.New("one has the form /subscriptions/ID/resourceGroups/NAME[/providers/NAMESPACE/TYPE/NAME]")
+			err = errors.New("one has the form /subscriptions/ID[/resourceGroups/NAME[/providers/NAMESPACE/TYPE/NAME]]")
 		}
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%q is not an Azure resource ID: %w", arg, err))
+		} else if !f.IsZero() && !isScope(id) {
+			errs = append(errs, fmt.Errorf("--tag and --type choose within a subscription or a group, and %q is neither", arg))
 		}
 		ids = append(ids, id)
 	}
 	return ids, errors.Join(errs...)
 }
 
-// Import reads the resources with the IDs of ParseIDs. One that can't be read
-// is no error, but is listed in the result.
-func Import(ctx context.Context, set kinds.Set, cloud *azure.Azure, ids []string, o Options, progress *console.Progress) (Result, error) {
+// Import reads the resources with the IDs of ParseIDs, or with none in the configuration's
+// subscription. One that can't be read is no error, but is listed in the result.
+func Import(ctx context.Context, set kinds.Set, c *cluster.Cluster, cloud *azure.Azure, ids []string, o Options, progress *console.Progress) (Result, error) {
 	all, err := set.OfResourceManager()
 	if err != nil {
 		return Result{}, err
@@ -104,35 +120,55 @@ func Import(ctx context.Context, set kinds.Set, cloud *azure.Azure, ids []string
 			return Result{}, fmt.Errorf("%s is not in subscription %s, which the credentials are for; choose another with --provider-config or --subscription", id, own)
 		}
 	}
-	s := &search{Options: o, kinds: all, azure: cloud, connection: connection, progress: progress, skipped: []Leftover{}, failed: []Leftover{}}
-	resources := s.run(ctx, ids)
+	if len(ids) == 0 {
+		ids = []string{"/subscriptions/" + connection.Ambient().Subscription}
+	}
+	s := &search{Options: o, kinds: all, azure: cloud, connection: connection, progress: progress}
+	resources := distinct(s.run(ctx, ids))
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
+	assignNames(resources)
+	result := Result{
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: []*unstructured.Unstructured{}, Sources: []Source{}, Secrets: []SecretKey{},
+		Skipped: s.skipped, Failed: s.failed, Warnings: s.warnings, Notes: []string{},
+	}
+	if resources, err = result.write(ctx, set, o, resources, progress); err != nil {
+		return Result{}, err
+	}
+	findHome := func(h declare.Home, name string) (string, error) { return connection.ARM.FindHome(ctx, h, name) }
+	(&rivals{cluster: c, kinds: set, cloud: declare.Cloud{Ambient: connection.Ambient(), Find: findHome}, config: o.Config.Name}).warn(ctx, &result, resources)
+	result.Skipped, result.Failed, result.Warnings = inOrder(result.Skipped), inOrder(result.Failed), inOrder(result.Warnings)
+	return result, nil
+}
+
+// distinct orders resources by ID, and keeps one of those that Azure knows under two.
+func distinct(resources []*resource) []*resource {
 	slices.SortFunc(resources, func(a, b *resource) int {
 		return cmp.Or(cmp.Compare(strings.ToLower(a.ID), strings.ToLower(b.ID)), cmp.Compare(b.Literal, a.Literal), cmp.Compare(a.kind.Name, b.kind.Name))
 	})
-	// Azure may know a resource under two IDs.
 	taken := map[string]bool{}
-	resources = slices.DeleteFunc(resources, func(r *resource) (repeated bool) {
+	return slices.DeleteFunc(resources, func(r *resource) (repeated bool) {
 		key := r.kind.Resource + " " + strings.ToLower(r.ID)
 		repeated, taken[key] = taken[key], true
 		return repeated
 	})
-	for _, leftovers := range [][]Leftover{s.skipped, s.failed} {
-		slices.SortFunc(leftovers, func(a, b Leftover) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Reason, b.Reason)) })
+}
+
+func inOrder(leftovers []Leftover) []Leftover {
+	slices.SortFunc(leftovers, func(a, b Leftover) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Reason, b.Reason)) })
+	return append([]Leftover{}, slices.Compact(leftovers)...)
+}
+
+// ErrIfEmpty says that there is no manifest, and why. It is nil if there is one.
+func (r Result) ErrIfEmpty() error {
+	switch {
+	case len(r.Items) > 0:
+		return nil
+	case len(r.Skipped)+len(r.Failed) > 0:
+		return errors.New("nothing was imported: all that was found was skipped or has failed")
 	}
-	assignNames(resources)
-	w := &writer{Options: o, driver: set.Driver(family.Root), resources: resources, secrets: []SecretKey{}}
-	items, sources := make([]*unstructured.Unstructured, len(resources)), make([]Source, len(resources))
-	for i, r := range resources {
-		items[i] = w.manifest(r).Unstructured
-		sources[i] = Source{ID: r.asked, Object: kinds.KeyOf(items[i])}
-	}
-	return Result{
-		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: items, Sources: sources,
-		Secrets: w.secrets, Skipped: slices.Compact(s.skipped), Failed: slices.Compact(s.failed),
-	}, nil
+	return errors.New("nothing was found to import: check the ID, any --tag and --type, and that the identity may read the resources, as Azure lists no others")
 }
 
 // Print writes the manifests to out, and the rest for a person.
@@ -145,6 +181,12 @@ func (r Result) Print(out io.Writer, notes console.Printer) error {
 	}
 	for _, l := range r.Failed {
 		notes.Line(console.Red, "Failed %s: %s", l.ID, l.Reason)
+	}
+	for _, l := range r.Warnings {
+		notes.Line(console.Yellow, "Warning for %s: %s", l.ID, l.Reason)
+	}
+	for _, note := range r.Notes {
+		notes.Line(console.Yellow, "%s", note)
 	}
 	for _, s := range r.Secrets {
 		notes.Line(console.Plain, "Before the provider may write, create %s with the value that Azure has.", s)

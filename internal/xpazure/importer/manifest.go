@@ -16,6 +16,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )
 
 // A SecretKey is a sensitive value that the user has to supply.
@@ -79,8 +80,25 @@ type writer struct {
 	secrets   []SecretKey
 }
 
+func newWriter(o Options, d driver.Driver, resources []*resource) *writer {
+	for _, r := range resources {
+		r.uses = nil
+	}
+	return &writer{Options: o, driver: d, resources: resources, secrets: []SecretKey{}}
+}
+
+// manifests returns one for each resource, and gives the resource its key.
+func (w *writer) manifests() []*unstructured.Unstructured {
+	objects := make([]*unstructured.Unstructured, len(w.resources))
+	for i, r := range w.resources {
+		objects[i] = w.manifest(r).Unstructured
+		r.key = kinds.KeyOf(objects[i])
+	}
+	return objects
+}
+
 func (w *writer) manifest(r *resource) managed.Object {
-	observed := values.Overlay(r.Arguments, r.observed)
+	observed := withoutAdded(r.kind.Fields, values.Overlay(r.Arguments, r.observed))
 	arguments := essence(r.kind.Fields, observed)
 	for f := range r.kind.Fields.Arguments() {
 		// Children that have manifests of their own would be managed twice.
@@ -151,7 +169,7 @@ func (w *writer) link(r *resource, fields kind.Fields, arguments values.Block, s
 }
 
 func (w *writer) secretRef(r *resource, f *kind.Field, key string) any {
-	secret := SecretKey{Namespace: w.Namespace, Name: r.kind.Singular() + "-" + r.name, Key: key}
+	secret := SecretKey{Namespace: w.Namespace, Name: w.secretName(r), Key: key}
 	ref := map[string]any{"name": secret.Name, "key": secret.Key}
 	if f.Schema.Type == schema.TypeMap {
 		secret.Name, secret.Key = secret.Name+"-"+objectName(key), ""
@@ -170,6 +188,17 @@ func (w *writer) secretRef(r *resource, f *kind.Field, key string) any {
 	return ref
 }
 
+// secretName starts with the member's name where a kind of another has an object, and so a Secret, of the same name.
+func (w *writer) secretName(r *resource) string {
+	name := r.kind.Singular() + "-" + r.name
+	if slices.ContainsFunc(w.resources, func(other *resource) bool {
+		return other != r && other.name == r.name && other.kind.Name == r.kind.Name
+	}) {
+		return r.kind.Member + "-" + name
+	}
+	return name
+}
+
 // references returns the reference or references that give all of v, or nil.
 func (w *writer) references(r *resource, f *kind.Field, v any) any {
 	items, isList := v.([]any)
@@ -180,7 +209,7 @@ func (w *writer) references(r *resource, f *kind.Field, v any) any {
 	var targets []*resource
 	for _, item := range items {
 		text, _ := item.(string)
-		target := w.target(r, f.Ref, text)
+		target := w.target(r, f, text)
 		if target == nil {
 			return nil
 		}
@@ -202,14 +231,16 @@ func (w *writer) references(r *resource, f *kind.Field, v any) any {
 
 // target returns the resource from which a reference would read the value, or
 // nil. Of several with one name it is the nearest by ID.
-func (w *writer) target(from *resource, ref *declare.Reference, value string) *resource {
+func (w *writer) target(from *resource, f *kind.Field, value string) *resource {
 	var best *resource
+	ref, group := f.Ref, kind.Segment(from.ID, "resourceGroups")
 	for _, r := range w.resources {
 		var read string
 		switch {
 		case ref.Reads == declare.ReadID && r.Literal > 0 && strings.HasPrefix(r.ID, r.Path):
 			read = values.String(r.observed, "id")
 		case !r.is(ref):
+		case from.Arguments[f.Path] != nil && !strings.EqualFold(kind.Segment(r.ID, "resourceGroups"), group): // The parent's namesake.
 		case ref.Reads == declare.ReadName:
 			read = r.externalName()
 		default:

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile/diff"
 )
@@ -41,11 +42,14 @@ func (r *resource) parentName() string {
 }
 
 // assignNames gives each resource a name that no other of its kind has: its
-// name in Azure, else that with its parent's, else with a digest of its ID.
+// name in Azure, else that with its parent's, else with its group's too, else with a digest of its ID.
 func assignNames(resources []*resource) {
 	ways := []func(*resource) string{
 		func(r *resource) string { return objectName(cmp.Or(r.azureName(), r.parentName())) },
 		func(r *resource) string { return objectName(r.parentName() + "-" + r.azureName()) },
+		func(r *resource) string {
+			return objectName(kind.Segment(r.ID, "resourceGroups") + "-" + r.parentName() + "-" + r.azureName())
+		},
 	}
 	for _, r := range resources {
 		r.name = strings.TrimPrefix(ways[0](r)+"-", "-") + objectName(diff.Digest(strings.ToLower(r.ID)))

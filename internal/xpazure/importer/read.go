@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,7 +13,6 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/declare"
-	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile"
@@ -31,6 +31,7 @@ func matches(all []*kind.Kind, id string) []*resource {
 			found = append(found, &resource{Match: m, kind: k})
 		}
 	}
+	found = slices.DeleteFunc(found, func(r *resource) bool { return r.isAdrift(all) })
 	slices.SortStableFunc(found, func(a, b *resource) int { return cmp.Compare(b.Literal, a.Literal) })
 	return found
 }
@@ -63,7 +64,7 @@ func (s *search) readBest(ctx context.Context, candidates []*resource) (best *re
 	for _, r := range candidates {
 		a, readErr := s.assess(ctx, r)
 		sort := r.kind.Declared.Identity.Sort
-		switch r.observed = a.Case.Seen.Observed(); {
+		switch r.observed, r.managedBy = a.Case.Seen.Observed(), a.Case.Seen.Sort("managedBy"); {
 		case a.Presence == locate.Missing:
 			missing = true
 		case a.Presence == locate.Present && sort != nil && !a.Case.Seen.IsOfSort(*sort), slices.ContainsFunc(r.kind.Declared.Identity.OtherSorts, a.Case.Seen.IsOfSort):
@@ -118,10 +119,22 @@ func (r *resource) hasOtherParent(all []*kind.Kind) bool {
 	return false
 }
 
-// isWithheld reports whether a read failed for a cause that says nothing of the resource's sort.
-func isWithheld(err error) bool {
-	reasons := []failure.Reason{failure.Throttled, failure.AzureUnavailable, failure.AzureRefused}
-	return err != nil && slices.Contains(reasons, failure.From(err).Reason) && !isUnsupported(err)
+// isAdrift reports whether the kind's template takes any parent at all, and the resource's is of no kind that its fields refer to.
+func (r *resource) isAdrift(all []*kind.Kind) bool {
+	const stranger = "/subscriptions/" + nobody + "/resourceGroups/g/providers/No.Such/things/t"
+	parent := path.Dir(path.Dir(r.Path))
+	if _, fits := r.kind.Match(stranger + strings.TrimPrefix(r.Path, parent)); !fits || r.Aspect {
+		return false
+	}
+	parents, adrift := matches(all, parent), false
+	for _, argument := range r.kind.IDArguments() {
+		if ref := r.kind.Fields.Find(argument).Ref; ref != nil {
+			if adrift = true; slices.ContainsFunc(parents, func(p *resource) bool { return p.is(ref) }) {
+				return false
+			}
+		}
+	}
+	return adrift
 }
 
 // assess reads a resource as an observe-only object would.
@@ -176,6 +189,9 @@ func (r *resource) substance() int {
 // holds reports whether the resource's own manifest describes a child, as a
 // cluster's does its default node pool.
 func (r *resource) holds(child *resource) bool {
+	if r.kind == nil {
+		return false
+	}
 	noun := strings.TrimPrefix(child.kind.Resource, r.kind.Resource+"_")
 	for f := range r.kind.Fields.Arguments() {
 		v := r.observed[f.Name]

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/azure/arm"
-	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
@@ -19,10 +17,6 @@ import (
 
 // nobody is a name that is valid for most types, and that no resource has.
 const nobody = "00000000-0000-0000-0000-000000000000"
-
-// unsupported is how Azure says that a resource can't have such children, or that
-// the subscription has never used their resource provider.
-var unsupported = regexp.MustCompile(`(^|: )((400|404|405) \w|409 (MissingSubscriptionRegistration|SubscriptionNotRegistered))`)
 
 // A search finds resources, and what lies below them. The kinds' ID templates
 // say where to look.
@@ -34,24 +28,69 @@ type search struct {
 	connection *azure.Connection
 	progress   *console.Progress
 
+	// named has the lower-case IDs that the user asked for themselves.
+	named    map[string]bool
+	managers managers
+
 	tasks    sync.WaitGroup
 	slots    chan struct{}
 	seen     sync.Map // lower-case ID
 	listed   sync.Map // lower-case collection and API version
 	versions sync.Map // *kind.Kind to func() string
+	groups   sync.Map // lower-case ID to func() (item, error)
 
-	mu              sync.Mutex
-	found           []*resource
-	skipped, failed []Leftover
+	mu                        sync.Mutex
+	found                     []*resource
+	skipped, failed, warnings []Leftover
+}
+
+// An item is a resource as a listing shows it. Not every resource provider keeps to the usual types.
+type item struct {
+	ID              string
+	ManagedBy, Tags any
+}
+
+// A reach is how much is wanted of what lies below a resource.
+type reach int
+
+const (
+	alone reach = iota
+	// filtered is what the filter takes.
+	filtered
+	whole
+)
+
+// A lead is a resource to read.
+type lead struct {
+	id string
+	// parent has listed it. It is nil for one that the user named.
+	parent *resource
+	below  reach
+	// isRoot says that no listing further up has had the grants and locks below it.
+	isRoot bool
+	// isWay says that it is only on the way to what is wanted.
+	isWay bool
 }
 
 func (s *search) run(ctx context.Context, ids []string) []*resource {
-	s.slots = make(chan struct{}, azure.AtATime)
+	s.slots, s.named = make(chan struct{}, azure.AtATime), map[string]bool{}
+	for _, id := range ids {
+		s.named[strings.ToLower(id)] = true
+	}
+	if !s.Filter.IsZero() {
+		clear(s.named) // They only say where to look.
+	}
 	// Shorter IDs go first, so that one inside a group hides nothing of that group.
 	for _, id := range slices.SortedFunc(slices.Values(ids), func(a, b string) int { return cmp.Compare(len(a), len(b)) }) {
-		s.visit(ctx, id, nil)
-		if s.Children || isGroup(id) {
+		switch {
+		case isSubscription(id) || !s.Filter.IsZero():
+			s.searchScope(ctx, id)
 			s.tasks.Wait()
+		case s.Children || (s.Contents && isGroup(id)):
+			s.visit(ctx, lead{id: id, below: whole, isRoot: true})
+			s.tasks.Wait()
+		default:
+			s.visit(ctx, lead{id: id})
 		}
 	}
 	s.tasks.Wait()
@@ -75,42 +114,78 @@ func record[T any](s *search, list *[]T, item T) {
 	*list = append(*list, item)
 }
 
-func isGroup(id string) bool { return id == kind.Through(id, "resourceGroups") }
+// follow visits a listed resource, if anything is wanted of it.
+func (s *search) follow(ctx context.Context, i item, parent *resource, wanted reach) {
+	l := lead{id: i.ID, parent: parent, below: wanted}
+	switch taken := s.Filter.takes(i.ID, i.Tags); {
+	case wanted != filtered:
+	case taken && s.Children && !isGroup(i.ID): // A group's tags say nothing of its contents.
+		l.below, l.isRoot = whole, true
+	case s.Filter.leadsThrough(i.ID):
+		l.isWay = !taken
+	case taken:
+		l.below = alone
+	default:
+		return
+	}
+	s.visit(ctx, l)
+}
 
-// visit reads a resource that was asked for, or else listed by a parent.
-func (s *search) visit(ctx context.Context, id string, parent *resource) {
-	if _, seen := s.seen.LoadOrStore(strings.ToLower(id), true); seen {
+func (s *search) visit(ctx context.Context, l lead) {
+	if _, seen := s.seen.LoadOrStore(strings.ToLower(l.id), true); seen {
 		return
 	}
 	s.do(func() {
-		candidates := matches(s.kinds, respell(s.kinds, id))
-		if len(candidates) == 0 {
-			record(s, &s.skipped, Leftover{id, errNoKind.Error()})
+		if reason := s.leftToManager(l.id); reason != "" {
+			record(s, &s.skipped, Leftover{l.id, reason})
+			if isGroup(l.id) && l.below == whole { // Its contents are skipped by name too.
+				s.listResources(ctx, &resource{Match: kind.Match{ID: l.id}}, whole)
+			}
 			return
 		}
-		r, err := s.readBest(ctx, candidates)
-		switch {
-		case errors.Is(err, errNoKind):
-			record(s, &s.skipped, Leftover{id, err.Error()})
-		case err != nil:
-			record(s, &s.failed, Leftover{id, err.Error()})
-		case r == nil && parent == nil:
-			record(s, &s.failed, Leftover{id, "Azure has no such resource"})
-		case r == nil:
-			record(s, &s.skipped, Leftover{id, "Azure lists it, but no kind of this family can read it"})
-		case parent == nil || !parent.holds(r):
-			r.asked = id
-			record(s, &s.found, r)
-			if parent != nil || s.Children || (s.Contents && isGroup(id)) {
-				s.descend(ctx, r, parent == nil)
-			}
+		r := s.read(ctx, l)
+		if r == nil || (l.parent != nil && l.parent.holds(r)) {
+			return
 		}
+		s.managers.noteRead(l.id, r)
+		if reason := s.leftToManager(l.id); reason != "" {
+			record(s, &s.skipped, Leftover{l.id, reason})
+			return
+		}
+		if r.asked = l.id; !l.isWay {
+			record(s, &s.found, r)
+			s.warnOfManager(ctx, l)
+		}
+		if isGroup(l.id) && l.below == whole {
+			s.listResources(ctx, r, whole)
+		}
+		s.descend(ctx, r, l)
 	})
 }
 
-func (s *search) descend(ctx context.Context, parent *resource, isRoot bool) {
-	if isGroup(parent.ID) {
-		s.do(func() { s.list(ctx, parent, parent.ID+"/resources", arm.ResourcesAPI) })
+// read returns a lead's resource, or else records why there is none.
+func (s *search) read(ctx context.Context, l lead) *resource {
+	r, err := (*resource)(nil), errNoKind
+	if candidates := matches(s.kinds, respell(s.kinds, l.id)); len(candidates) > 0 {
+		r, err = s.readBest(ctx, candidates)
+	}
+	switch {
+	case errors.Is(err, errNoKind):
+		record(s, &s.skipped, Leftover{l.id, err.Error()})
+	case err != nil:
+		record(s, &s.failed, Leftover{l.id, err.Error()})
+	case r == nil && l.parent == nil:
+		record(s, &s.failed, Leftover{l.id, "Azure has no such resource"})
+	case r == nil:
+		record(s, &s.skipped, Leftover{l.id, "Azure lists it, but no kind of this family can read it"})
+	}
+	return r
+}
+
+// descend looks for the children of a resource, or of a scope, that a lead asks for.
+func (s *search) descend(ctx context.Context, parent *resource, l lead) {
+	if l.below == alone {
+		return
 	}
 	for _, k := range s.kinds {
 		for _, tail := range k.Tails() {
@@ -121,20 +196,48 @@ func (s *search) descend(ctx context.Context, parent *resource, isRoot bool) {
 			m, ok := k.Match(id)
 			child := &resource{Match: m, kind: k, asked: id}
 			switch {
-			case !ok || k == parent.kind && !tail.Named || k.Declared.Identity.Preexisting:
+			case !ok || k == parent.kind && !tail.Named || k.Declared.Identity.Preexisting || !mayHold(parent.Path, tail) || child.isAdrift(s.kinds):
 			case isGroup(parent.ID) && (m.Partial || m.Arguments[conventions.Group] != nil): // The group's own listing has it.
-			case strings.HasPrefix(tail.Text, conventions.Inherited) && !isRoot:
+			case strings.HasPrefix(tail.Text, conventions.Inherited) && !l.isRoot:
+			case l.below == filtered && (tail.Text == "" || !s.Filter.concerns(id)):
 			case tail.Named:
-				s.do(func() { s.listChildren(ctx, parent, child, strings.TrimSuffix(parent.Path+tail.Text, "/")) })
+				s.do(func() { s.listChildren(ctx, parent, child, strings.TrimSuffix(parent.Path+tail.Text, "/"), l.below) })
 			default:
-				s.do(func() { s.tryOnlyChild(ctx, parent, child) })
+				s.do(func() { s.tryOnlyChild(ctx, parent, child, l.below) })
 			}
 		}
 	}
 }
 
 // listChildren lists a collection in the API version that azurerm reads its members in.
-func (s *search) listChildren(ctx context.Context, parent, probe *resource, collection string) {
+func (s *search) listChildren(ctx context.Context, parent, probe *resource, collection string, wanted reach) {
+	const cannotList = "this collection can't be listed; import its members by ID"
+	version := s.versionOf(ctx, parent, probe, collection)
+	if version == "" {
+		record(s, &s.skipped, Leftover{collection, cannotList})
+		return
+	}
+	// Kinds of one ARM type share a collection.
+	if _, listed := s.listed.LoadOrStore(strings.ToLower(collection)+"?"+version, true); listed {
+		return
+	}
+	items, err := s.items(ctx, collection, version, "")
+	switch {
+	case err == nil:
+	case meaningOf(err) == untold:
+		record(s, &s.failed, Leftover{collection, "cannot list it: " + err.Error()})
+	case meaningOf(err) == unlisted:
+		record(s, &s.skipped, Leftover{collection, cannotList + ". Azure says " + err.Error()})
+	}
+	for _, i := range items {
+		// A listing of grants has the inherited ones too.
+		if strings.HasPrefix(strings.ToLower(i.ID), strings.ToLower(parent.Path)+"/") {
+			s.follow(ctx, i, parent, wanted)
+		}
+	}
+}
+
+func (s *search) versionOf(ctx context.Context, parent, probe *resource, collection string) string {
 	own, _ := s.versions.LoadOrStore(probe.kind, sync.OnceValue(func() string {
 		_, _ = s.assess(ctx, probe) // Only the request matters.
 		return s.azure.APIVersion(probe.Path)
@@ -142,47 +245,29 @@ func (s *search) listChildren(ctx context.Context, parent, probe *resource, coll
 	version := own.(func() string)()
 	// Some of azurerm's clients go their own way, to the data plane for one.
 	if version == "" && !strings.Contains(collection[len(parent.Path):], "/providers/") {
-		version = s.azure.APIVersion(parent.ID)
+		return s.azure.APIVersion(parent.ID)
 	}
-	if version == "" {
-		record(s, &s.skipped, Leftover{collection, "this collection can't be listed; import its members by ID"})
-		return
-	}
-	s.list(ctx, parent, collection, version)
+	return version
 }
 
-func (s *search) list(ctx context.Context, parent *resource, collection, version string) {
-	// Kinds of one ARM type share a collection.
-	if _, listed := s.listed.LoadOrStore(strings.ToLower(collection)+"?"+version, true); listed {
-		return
-	}
-	items, err := azure.Persist(ctx, func() ([]arm.Listed, error) { return s.connection.ARM.List(ctx, collection, version) })
-	if err != nil && (version == arm.ResourcesAPI || !isUnsupported(err)) {
-		record(s, &s.failed, Leftover{collection, "cannot list it: " + err.Error()})
-	}
-	for _, item := range items {
-		// A listing of grants has the inherited ones too.
-		if strings.HasPrefix(strings.ToLower(item.ID), strings.ToLower(parent.Path)+"/") {
-			s.visit(ctx, item.ID, parent)
-		}
-	}
+// items lists a collection, and notes who manages its members.
+func (s *search) items(ctx context.Context, collection, version, filter string) ([]item, error) {
+	items, err := azure.Persist(ctx, func() ([]item, error) { return arm.ListOf[item](ctx, s.connection.ARM, collection, version, filter) })
+	s.managers.noteListed(items...)
+	return items, err
 }
 
 // tryOnlyChild reads what a parent has at most one of, and no listing shows.
-func (s *search) tryOnlyChild(ctx context.Context, parent, child *resource) {
+func (s *search) tryOnlyChild(ctx context.Context, parent, child *resource, wanted reach) {
 	if child.Literal > 0 {
 		if _, seen := s.seen.LoadOrStore(strings.ToLower(child.Path), true); seen {
 			return
 		}
 	}
 	switch r, err := s.readBest(ctx, []*resource{child}); {
-	case err != nil && !isUnsupported(err) && !errors.Is(err, errNoKind):
+	case err != nil && meaningOf(err) == untold && !errors.Is(err, errNoKind):
 		record(s, &s.failed, Leftover{child.ID, err.Error()})
-	case r != nil && r.substance() > 0 && !parent.holds(r):
+	case r != nil && r.substance() > 0 && !parent.holds(r) && (wanted == whole || s.Filter.takes(r.Path, r.observed[conventions.Tags])):
 		record(s, &s.found, r)
 	}
-}
-
-func isUnsupported(err error) bool {
-	return failure.From(err).Reason == failure.AzureRefused && unsupported.MatchString(err.Error())
 }
