@@ -46,6 +46,8 @@ type version struct {
 	structure *structural.Structural
 	openAPI   validation.SchemaValidator
 	rules     *cel.Validator
+	// status is left out of the others, as an apply does not write it.
+	status func() (*structural.Structural, error)
 }
 
 func (s *Server) api(gk schema.GroupKind) (*api, error) {
@@ -88,21 +90,40 @@ func (a *api) version(gvk schema.GroupVersionKind) (*version, error) {
 	return nil, fmt.Errorf("%s of %s has no version %s; use %s", gvk.Kind, gvk.Group, gvk.Version, served)
 }
 
-// newVersion leaves the status out, which an apply does not write.
 func newVersion(external *extv1.JSONSchemaProps) (*version, error) {
+	status := external.Properties["status"]
 	delete(external.Properties, "status")
-	var props apiextensions.JSONSchemaProps
-	err := extv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(external, &props, nil)
-	v := &version{}
+	props, structure, err := convert(external)
+	v := &version{structure: structure}
 	if err == nil {
-		v.structure, err = structural.NewStructural(&props)
-	}
-	if err == nil {
-		v.openAPI, _, err = validation.NewSchemaValidator(&props)
+		v.openAPI, _, err = validation.NewSchemaValidator(props)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot build the schema: %w", err)
 	}
 	v.rules = cel.NewValidator(v.structure, true, celconfig.PerCallLimit)
+	v.status = sync.OnceValues(func() (*structural.Structural, error) {
+		_, structure, err := convert(&status)
+		return structure, err
+	})
 	return v, nil
+}
+
+func convert(external *extv1.JSONSchemaProps) (*apiextensions.JSONSchemaProps, *structural.Structural, error) {
+	props := &apiextensions.JSONSchemaProps{}
+	if err := extv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(external, props, nil); err != nil {
+		return nil, nil, err
+	}
+	structure, err := structural.NewStructural(props)
+	return props, structure, err
+}
+
+// schemaOf returns a kind's API and one of its versions. If there is none, Admit says why.
+func (s *Server) schemaOf(gvk schema.GroupVersionKind) (_ *api, _ *version, ok bool) {
+	a, err := s.api(gvk.GroupKind())
+	if err != nil {
+		return nil, nil, false
+	}
+	v, err := a.version(gvk)
+	return a, v, err == nil
 }

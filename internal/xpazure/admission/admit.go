@@ -28,6 +28,8 @@ type Fault struct {
 	Path, Message string
 	// Warning says that the object works all the same.
 	Warning bool
+	// OfShape says that the field's name or type is at fault, whatever any value is.
+	OfShape bool
 }
 
 // Admitted is an object as the API server would store it.

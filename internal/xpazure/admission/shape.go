@@ -29,7 +29,7 @@ type shaper struct {
 }
 
 func (s *shaper) fail(path, message string) {
-	s.faults = append(s.faults, Fault{Path: path, Message: message})
+	s.faults = append(s.faults, Fault{Path: path, Message: message, OfShape: true})
 }
 
 // fits reports whether v may stay.
@@ -62,10 +62,7 @@ func (s *shaper) object(fields map[string]any, schema *structural.Structural, at
 		if strings.ContainsAny(name, ".[] ") {
 			path = at + "[" + name + "]"
 		}
-		member, known := schema.Properties[name]
-		if schema.AdditionalProperties != nil {
-			member, known = *schema.AdditionalProperties.Structural, true
-		}
+		member, known := memberOf(schema, name)
 		switch {
 		case path == "metadata" || (known && fields[name] == nil):
 		case !known:
@@ -73,11 +70,29 @@ func (s *shaper) object(fields map[string]any, schema *structural.Structural, at
 			delete(fields, name)
 		case !s.fits(fields[name], &member, path):
 			delete(fields, name)
-		case strings.HasPrefix(member.Description, crd.Deprecated):
-			message := "deprecated: " + strings.TrimSuffix(strings.TrimPrefix(member.Description, crd.Deprecated), ".")
-			s.faults = append(s.faults, Fault{Path: path, Message: message, Warning: true})
+		default:
+			if warning := deprecation(&member, path); warning != nil {
+				s.faults = append(s.faults, *warning)
+			}
 		}
 	}
+}
+
+// memberOf returns the schema of a field, or of a map's values.
+func memberOf(schema *structural.Structural, name string) (structural.Structural, bool) {
+	if schema.AdditionalProperties != nil {
+		return *schema.AdditionalProperties.Structural, true
+	}
+	member, known := schema.Properties[name]
+	return member, known
+}
+
+func deprecation(field *structural.Structural, path string) *Fault {
+	advice, deprecated := strings.CutPrefix(field.Description, crd.Deprecated)
+	if !deprecated {
+		return nil
+	}
+	return &Fault{Path: path, Message: "deprecated: " + strings.TrimSuffix(advice, "."), Warning: true, OfShape: true}
 }
 
 // hint says what an unknown field may have been meant to be.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
-	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 const externalNamePath = "metadata.annotations[" + meta.AnnotationKeyExternalName + "]"
@@ -38,7 +38,7 @@ func fromText(text string) admission.Fault {
 
 // asWritten turns a path of the stored version into the manifest's own, which
 // may have the field in initProvider, or a block as a list of one.
-func asWritten(o manifest.Object, path string) string {
+func asWritten(o *unstructured.Unstructured, path string) string {
 	if path == externalNamePath && meta.GetExternalName(o) == "" && o.GetName() != "" {
 		return "metadata.name"
 	}

@@ -1,8 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
@@ -54,12 +56,18 @@ func (f Finding) String() string {
 			parts = append(parts, part)
 		}
 	}
-	add(f.Line > 0, fmt.Sprintf("%s:%d", f.File, f.Line))
-	add(f.Line == 0 && f.File != "", f.File)
+	add(f.File != "", place(f.File, f.Line))
 	add(true, string(f.Severity))
 	add(f.Object.Kind != "", f.subject())
 	add(f.Path != "", f.Path)
 	return strings.Join(append(parts, f.Message), ": ")
+}
+
+func place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
 }
 
 // A Report is the outcome of a check.
@@ -100,6 +108,32 @@ func (r Report) Print(out console.Printer) {
 	for _, note := range r.Notes {
 		out.Line(console.Yellow, "note: %s", note)
 	}
+	r.printTotals(out)
+}
+
+// Annotate writes the report as workflow commands of GitHub Actions, and then its totals.
+func (r Report) Annotate(out console.Printer) {
+	for _, f := range r.Findings {
+		a := console.Annotation{Level: string(f.Severity), Line: f.Line, Title: cmp.Or(f.subject(), "xpazure check"), Message: f.Message}
+		if f.Path != "" {
+			a.Message = f.Path + ": " + a.Message
+		}
+		if f.File != "" {
+			// A run's log shows only the message, and a pull request only the first few annotations.
+			a.Message += " (" + place(f.File, f.Line) + ")"
+		}
+		if f.File != "" && f.File != "<stdin>" {
+			a.File = filepath.ToSlash(filepath.Clean(f.File))
+		}
+		out.Annotate(a)
+	}
+	for _, note := range r.Notes {
+		out.Annotate(console.Annotation{Level: "notice", Title: "xpazure check", Message: note})
+	}
+	r.printTotals(out)
+}
+
+func (r Report) printTotals(out console.Printer) {
 	skipped := ""
 	if r.Skipped > 0 {
 		skipped = fmt.Sprintf(" Skipped %s of other APIs.", console.Count(r.Skipped, "object"))

@@ -44,9 +44,9 @@ func isTerminal(out io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-// Line writes exactly one line, whatever the arguments hold.
+// Line writes exactly one line, which no pipeline takes for a command, whatever the arguments hold.
 func (p Printer) Line(style Style, format string, args ...any) {
-	text := Printable(fmt.Sprintf(format, args...))
+	text := inert(Printable(fmt.Sprintf(format, args...)))
 	if p.colour && style != Plain {
 		text = "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 	}
@@ -76,10 +76,16 @@ func Count(n int, noun string) string {
 
 // JSON writes a report for a pipeline.
 func JSON[T any](out io.Writer, report T) error {
-	encoder := json.NewEncoder(out)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
+	if err := encoder.Encode(report); err != nil {
+		return err
+	}
+	// With an escape the value is the same, and no command for a pipeline's runner.
+	_, err := io.WriteString(out, logCommand.ReplaceAllString(text.String(), `##$1\u005b`))
+	return err
 }
 
 // YAML writes objects as one manifest.

@@ -69,12 +69,13 @@ func gives(k *kind.Kind, reads string) bool {
 // Reaches reports whether an object is, or may be selected as, the link's target.
 func (l Link) Reaches(o *unstructured.Unstructured) bool {
 	key := KeyOf(o)
-	if slices.Contains(l.Targets, key) {
+	if key.Name != "" && slices.Contains(l.Targets, key) {
 		return true
 	}
 	if l.controller != nil {
 		own, other := metav1.GetControllerOfNoCopy(l.controller), metav1.GetControllerOfNoCopy(o)
-		if own == nil || other == nil || own.UID != other.UID {
+		// What `crossplane render` prints has no UIDs.
+		if own == nil || other == nil || own.UID != other.UID || own.Kind != other.Kind || own.Name != other.Name {
 			return false
 		}
 	}
