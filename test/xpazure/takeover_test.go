@@ -414,9 +414,14 @@ func TestATakeoverTakesNothingThatItCannotReadForFine(t *testing.T) {
 	c.leaveTenant("pod", "credentials: {source: OIDCTokenFile}, metadataHost: '$HOST'")
 	c.takeover(1).has("relies on the identity or files of the provider's pod", "pass --credentials", "--allow-tenant-pod-identity", newRegistry, "Incomplete: ")
 
-	// The tenant has chosen the host, so only the user can send it their credentials.
+	// The tenant has chosen the host, so only the user can send it their credentials, or their pipeline's token.
 	c.Azure.ResetCalls()
 	c.takeover(1, "--credentials", "azure.json").has("--allow-tenant-endpoints", "There is no plan for 1 object")
+	plain := c.env
+	c.env = append(slices.Clip(plain), "AZURE_FEDERATED_TOKEN_FILE="+c.write("token", "a.b.c"),
+		"AZURE_CLIENT_ID="+c.Azure.Credentials().ClientID, "AZURE_TENANT_ID="+c.Azure.Credentials().TenantID, "AZURE_SUBSCRIPTION_ID="+c.Azure.Credentials().SubscriptionID)
+	c.takeover(1).has("There is no plan for 1 object")
+	c.env = plain
 	equal(t, "the number of calls that the tenant's host got", len(c.Azure.Calls()), 0)
 	equal(t, "the actions", c.report(2, "--credentials", "azure.json", "--allow-tenant-endpoints").actions(), map[string]string{"pod": "update"})
 
