@@ -94,7 +94,7 @@ GO_TEST_PROVIDERS := PLUGIN_DIR="$$PWD/bin" TEST_PROVIDERS="$$PWD/$(TEST_PROVIDE
 help: ## List the targets.
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-generate: ## Write the types, CRDs, admission policies, mains, reference pages and member list from config/.
+generate: ## Write the types, CRDs, admission policies, Kustomize Components, mains, reference pages and member list from config/.
 	$(WITH_PLUGIN) $(GO_RUN) ./cmd/generate
 
 coverage: ## Write docs/coverage.md, which says what becomes of each of azurerm's resources.

@@ -81,6 +81,7 @@ jobs:
             dist/xpazure_*
             dist/schemas_*
             dist/admission_*
+            dist/kustomize_*
           compression-level: 0
           if-no-files-found: error
           overwrite: true

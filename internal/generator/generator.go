@@ -1,5 +1,5 @@
 // Package generator turns config/ and the schemas of azurerm and azuread into the API types, the
-// CRDs, the admission policies, the mains, the examples, the reference pages and the member list.
+// CRDs, the admission policies, the Kustomize Components, the mains, the examples, the reference pages and the member list.
 package generator
 
 import (
@@ -82,6 +82,7 @@ var (
 		{"write the API types", (*run).writeTypes},
 		{"write the CRDs", (*run).writeCRDs},
 		{"write the admission policies", (*run).writePolicies},
+		{"write the Kustomize Components", (*run).writeComponents},
 		{"write the mains", (*run).writeMains},
 		{"write the member list", (*run).writeMemberList},
 		{"write the contract", (*run).writeContract},

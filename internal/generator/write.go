@@ -13,7 +13,7 @@ import (
 )
 
 // generatedDirs hold nothing but generated files. Elsewhere, those start with "zz_".
-var generatedDirs = []string{family.CRDDir, family.PolicyDir, pagesDir, examplesDir}
+var generatedDirs = []string{family.CRDDir, family.PolicyDir, family.KustomizeDir, pagesDir, examplesDir}
 
 // Write puts the files into the repository at root, and removes generated files
 // that are no longer among them. An unchanged file is not touched.

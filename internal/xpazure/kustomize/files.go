@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -36,6 +37,8 @@ type files struct {
 	faults map[string]error
 	// resources are the paths that kustomizations list as resources.
 	resources []string
+	// count is the number of objects read, and of files that hold none.
+	count int
 	// refusal is the first reason for which a file was withheld.
 	refusal error
 }
@@ -132,6 +135,7 @@ func (f *files) ReadFile(path string) ([]byte, error) {
 
 var (
 	errFolder  = errors.New("it is a folder")
+	errMany    = fmt.Errorf("the build reads more than the limit of %d objects and other files: split it, or %s", MaxObjects, pipeInstead)
 	errOutside = errors.New("a build reads only plain files of its repository or of a kustomization's folder, and none in .git")
 )
 
@@ -146,6 +150,9 @@ func (f *files) load(path string) ([]byte, error) {
 	objects, err := f.reader.Parse(f.shown(path), io.TeeReader(file, &text))
 	if limit := limitIn(err); limit != nil {
 		return nil, limit
+	}
+	if f.count += max(1, len(objects)); f.count > MaxObjects {
+		return nil, &manifest.Error{File: f.entry(), Err: errMany}
 	}
 	f.written[path], f.faults[path] = objects, err
 	return text.Bytes(), f.weighPlugins(path, objects)

@@ -17,6 +17,9 @@ import (
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
+// MaxObjects limits one build, whose time grows with the square of its objects.
+const MaxObjects = 10_000
+
 // Build returns the objects that a folder builds, each in the place where it
 // was written. All that it reads is part of the reader's input. If the folder
 // has no kustomization, Build makes one up as Flux does.

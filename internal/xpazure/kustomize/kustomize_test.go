@@ -112,6 +112,7 @@ func TestBuild(t *testing.T) {
 		"a plugin's patch's too": {
 			files: tree{app: "transformers: [t.yaml]", "app/t.yaml": "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: t}, patch: '" + bomb() + "'}"}, fault: "app/t.yaml: in an inline patch",
 		},
+		"objects are limited":            {files: tree{app: "resources: [a.yaml]", "app/a.yaml": strings.Repeat(things("a"), kustomize.MaxObjects)}, fault: "limit of 10000 objects"},
 		"a broken resource has its line": {files: tree{app: "resources: [a.yaml]", "app/a.yaml": things("a") + "a: b\n c: d\n"}, fault: "app/a.yaml:7: broken YAML"},
 		"so has a broken kustomization":  {files: tree{app: "a: b\n c: d\n"}, fault: app + ":2: broken YAML"},
 		"a misspelt field is named":      {files: tree{app: "resource: []"}, fault: `unknown field "resource"`},

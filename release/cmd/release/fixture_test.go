@@ -68,6 +68,7 @@ func newCheckout(t *testing.T) checkout {
 	c.write(".cache/explained/notices/NOTICE", notice)
 	c.write(".cache/explained/schemas/storage.azure.upbound.io/account_v1.json", "{}")
 	c.write(family.PolicyFile("storage"), "kind: ValidatingAdmissionPolicy\n")
+	c.write(family.KustomizeDir+"/kustomization.yaml", "kind: Component\n")
 	var members []string
 	for _, m := range []struct{ name, pkg, group, kind string }{
 		{"config", "provider-family-azure", "azure.upbound.io", "ResourceGroup"},

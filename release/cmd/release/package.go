@@ -120,9 +120,12 @@ func packageCommand(repository *string) *cobra.Command {
 			if err := report(s.dist.WriteSchemas()); err != nil {
 				return err
 			}
+			if err := report(s.dist.WriteComponents()); err != nil {
+				return err
+			}
 			return report(s.dist.WritePolicies())
 		})
-	cmd.Flags().BoolVar(&schemas, "schemas", false, "Write the archives of all kinds' JSON schemas and admission policies too.")
+	cmd.Flags().BoolVar(&schemas, "schemas", false, "Write the archives of all kinds' JSON schemas, Kustomize Components and admission policies too.")
 	return cmd
 }
 

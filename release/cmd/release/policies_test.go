@@ -17,6 +17,7 @@ func TestPolicies(t *testing.T) {
 	if got := strings.Fields(c.run("tar", "-tzf", file)); !slices.Equal(got, want) {
 		t.Errorf("want %q, got %q", want, got)
 	}
+	wantText(t, c.run("tar", "-tzf", "dist/kustomize_v1.2.3.tar.gz"), "kustomize/kustomization.yaml", "LICENSE")
 
 	must(t, os.Remove(c.path(family.PolicyFile("storage"))))
 	_, err := c.release(command)

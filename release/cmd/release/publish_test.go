@@ -48,7 +48,7 @@ func TestPushAndSign(t *testing.T) {
 	if got := cosign(); got != want.String() {
 		t.Errorf("want cosign to run as:\n%s\ngot:\n%s", &want, got)
 	}
-	wantText(t, c.read("dist/checksums_v1.2.3.txt"), "digests_v1.2.3.txt", "schemas_v1.2.3.tar.gz", "admission_v1.2.3.tar.gz", "sboms_v1.2.3.tar.gz", "xpazure_v1.2.3_linux_arm64.tar.gz")
+	wantText(t, c.read("dist/checksums_v1.2.3.txt"), "digests_v1.2.3.txt", "schemas_v1.2.3.tar.gz", "admission_v1.2.3.tar.gz", "kustomize_v1.2.3.tar.gz", "sboms_v1.2.3.tar.gz", "xpazure_v1.2.3_linux_arm64.tar.gz")
 	wantText(t, c.run("tar", "-tzf", "dist/sboms_v1.2.3.tar.gz"), "provider-azure-storage_v1.2.3_linux_arm64.cdx.json", "xpazure_v1.2.3_linux_amd64.cdx.json")
 
 	for _, architecture := range []string{"amd64", "arm64"} {
@@ -90,7 +90,7 @@ func TestAnnounce(t *testing.T) {
 	for version, marks := range map[string]string{"v1.2.3": "--prerelease=false", "v1.2.3-rc.1": "--prerelease --latest=false"} {
 		c := newCheckout(t)
 		expand := strings.NewReplacer("*", version).Replace
-		assets := expand("dist/xpazure_*_linux_amd64.tar.gz dist/schemas_*.tar.gz dist/admission_*.tar.gz dist/sboms_*.tar.gz dist/digests_*.txt dist/checksums_*.txt dist/checksums_*.txt.sigstore.json")
+		assets := expand("dist/xpazure_*_linux_amd64.tar.gz dist/schemas_*.tar.gz dist/admission_*.tar.gz dist/kustomize_*.tar.gz dist/sboms_*.tar.gz dist/digests_*.txt dist/checksums_*.txt dist/checksums_*.txt.sigstore.json")
 		c.write(expand("dist/provider-family-azure_*_linux_amd64.xpkg"), "in the registry")
 		gh := c.recorder("gh", `test "$2" != view`)
 		for file := range strings.FieldsSeq(assets) {

@@ -26,6 +26,7 @@ const (
 const (
 	schemasFile   = "schemas_*.tar.gz"
 	policiesFile  = "admission_*.tar.gz"
+	kustomizeFile = "kustomize_*.tar.gz"
 	sbomsFile     = "sboms_*.tar.gz"
 	digestsFile   = "digests_*.txt"
 	checksumsFile = "checksums_*.txt"
@@ -55,7 +56,7 @@ func (d Dist) WriteChecksums() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, file := range []string{policiesFile, digestsFile, sbomsFile, schemasFile} {
+	for _, file := range []string{policiesFile, digestsFile, kustomizeFile, sbomsFile, schemasFile} {
 		if _, err := os.Stat(d.sharedPath(file)); !os.IsNotExist(err) {
 			paths = append(paths, d.sharedPath(file))
 		}
@@ -80,7 +81,7 @@ func (d Dist) Assets() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range []string{schemasFile, policiesFile, sbomsFile, digestsFile, checksumsFile, signatureFile} {
+	for _, file := range []string{schemasFile, policiesFile, kustomizeFile, sbomsFile, digestsFile, checksumsFile, signatureFile} {
 		paths = append(paths, d.sharedPath(file))
 	}
 	for i, path := range paths {
