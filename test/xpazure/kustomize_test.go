@@ -89,7 +89,9 @@ func TestReferencesFollowARename(t *testing.T) {
 	hashed := objects[len(objects)-1].GetName()
 	got := sets.New[string]()
 	for _, o := range objects {
-		eachReference(o.Object["spec"], "", func(field, name string) { got.Insert(field + " " + strings.Replace(name, hashed, "HASHED", 1)) })
+		eachReference(o.Object["spec"], "", func(field string, ref values.Block) {
+			got.Insert(field + " " + strings.Replace(values.String(ref, "name"), hashed, "HASHED", 1))
+		})
 	}
 	equal(t, "the references", sets.List(got), []string{
 		"administratorLoginPasswordSecretRef HASHED", "identityIdsRefs prod-app-eu", "primaryUserAssignedIdentityIdRef prod-app-eu", "principalIdRef prod-admins-eu",
@@ -120,8 +122,12 @@ func TestTheExamplesReferencesFollowAPrefix(t *testing.T) {
 		built, err := kustomize.Build(new(manifest.Reader), filepath.Join(sh.dir, "app"))
 		must(t, err)
 		for _, o := range built {
-			eachReference(values.Get(o.Object, "spec.forProvider"), "", func(field, name string) {
-				if followed++; names.Has(name) {
+			eachReference(values.Get(o.Object, "spec.forProvider"), "", func(field string, ref values.Block) {
+				if ref["kind"] != nil {
+					return // Kustomize cannot read it, and it may not be the usual one.
+				}
+				followed++
+				if name := values.String(ref, "name"); names.Has(name) {
 					t.Errorf("%s: %s of %s still names %s", examples[i], field, o.GetName(), name)
 				}
 			})
@@ -133,15 +139,15 @@ func TestTheExamplesReferencesFollowAPrefix(t *testing.T) {
 }
 
 // eachReference knows a reference by the end of its field's name.
-func eachReference(v any, field string, visit func(field, name string)) {
+func eachReference(v any, field string, visit func(field string, ref values.Block)) {
 	switch v := v.(type) {
 	case []any:
 		for _, item := range v {
 			eachReference(item, field, visit)
 		}
 	case map[string]any:
-		if name, ok := v["name"].(string); ok && strings.HasSuffix(strings.TrimSuffix(field, "s"), "Ref") {
-			visit(field, name)
+		if v["name"] != nil && strings.HasSuffix(strings.TrimSuffix(field, "s"), "Ref") {
+			visit(field, v)
 		}
 		for key, member := range v {
 			eachReference(member, key, visit)

@@ -35,7 +35,9 @@ func TestPackages(t *testing.T) {
 	sh := newShell(t)
 	logs := sh.write("logs.yaml", object("storage", "Container", "logs", "{forProvider: {storageAccountIdRef: {name: a}}}"))
 	equal(t, "the packages", sh.run(0, "packages", "-f", logs).stdout, "provider-family-azure\nprovider-azure-storage\n")
-	equal(t, "the packages of other APIs", sh.piping("{apiVersion: v1, kind: Secret}").run(0, "packages", "-f", "-").stdout, "")
+	for _, nothing := range []string{"", "{apiVersion: v1, kind: Secret}"} {
+		equal(t, "the packages of nothing", sh.piping(nothing).run(1, "packages", "-f", "-", "-o", "yaml").has("nothing of this family was found").stdout, "")
+	}
 
 	type needs struct {
 		Packages []struct {
@@ -68,4 +70,23 @@ func TestPackages(t *testing.T) {
 
 	sh.piping(object("storagecache", "HPCCache", "c", "{}")).run(1, "packages", "-f", "-").has("Azure has retired HPC Cache")
 	sh.piping(object("quantum", "Computer", "q", "{}")).run(1, "packages", "-f", "-").has("<stdin>:1: this family has no kind Computer")
+}
+
+func TestPackagesOfAProject(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.write("upbound.yaml", `{apiVersion: meta.dev.upbound.io/v1alpha1, kind: Project, spec: {dependsOn: [{provider: xpkg.upbound.io/upbound/provider-azure-storage}]}}`)
+	sh.write("apis/composition.yaml", `{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, spec: {pipeline: [{functionRef: {name: acme-shopbucket}}]}}`)
+	sh.write("functions/bucket/main.k", "\uFEFFimport models.io.upbound.azurem.storage.v1beta1 as st\r\nitems = [st.Account {}]\r\n")
+	sh.write("functions/vault/main.py", "from .model.io.upbound.m.azure.keyvault.vault import v1beta1\n")
+	sh.write("functions/vault/model/io/upbound/m/azure/cache/rediscache/v1beta1.py", "apiVersion = 'cache.azure.m.upbound.io/v1beta1'\n")
+	sh.write("functions/net/subnet.yaml", "{{ range .subnets }}\n---\napiVersion: network.azure.m.upbound.io/v1beta1\nkind: Subnet\n{{ end }}\n")
+	const all = "provider-family-azure\nprovider-azure-keyvault\nprovider-azure-network\nprovider-azure-storage\n"
+	whole := sh.run(0, "packages", "--strict", "-f", ".")
+	equal(t, "the output", whole.stdout+whole.stderr, all)
+
+	sh.run(1, "packages", "-f", "apis").has("apis/composition.yaml:1: note: the function acme-shopbucket", "nothing of this family was found in 1 object and 0 source files")
+	sh.run(0, "packages", "-f", "upbound.yaml", "-o", "json").has("*.storage.azure.m.upbound.io", `"unresolved"`)
+	equal(t, "the output under --strict", sh.run(1, "packages", "--strict", "-f", "upbound.yaml").has("may be incomplete").stdout, "")
+	sh.run(1, "packages", "-f", sh.write("typo.k", "\n{apiVersion = 'storage.azure.upbound.io/v1beta1', kind = 'Acount'}")).has("typo.k:2: this family has no kind Acount")
 }

@@ -33,12 +33,19 @@ func (in *input) given(args []string) bool { return len(in.files)+len(in.kustomi
 func (in *input) read(cmd *cobra.Command, args []string) ([]manifest.Object, error) {
 	var reader manifest.Reader
 	objects, err := reader.Read(cmd.InOrStdin(), slices.Concat(in.files, args)...)
-	faults := manifest.Faults(err)
+	built, buildErr := in.build(&reader)
+	return append(objects, built...), errors.Join(slices.Concat(manifest.Faults(err), manifest.Faults(buildErr))...)
+}
+
+// build returns the objects of the Kustomize folders, and their faults.
+func (in *input) build(reader *manifest.Reader) ([]manifest.Object, error) {
+	var objects []manifest.Object
+	var faults []error
 	for _, dir := range in.kustomizations {
 		if reader.Full() {
 			break
 		}
-		built, err := kustomize.Build(&reader, dir)
+		built, err := kustomize.Build(reader, dir)
 		objects, faults = append(objects, built...), append(faults, manifest.Faults(err)...)
 	}
 	return objects, errors.Join(faults...)

@@ -33,40 +33,49 @@ func Read(stdin io.Reader, paths ...string) ([]Object, error) {
 
 // Read is the function Read, as part of the reader's input.
 func (r *Reader) Read(stdin io.Reader, paths ...string) ([]Object, error) {
-	var (
-		objects []Object
-		faults  []error
-		seen    = map[string]bool{}
-	)
-	for _, path := range paths {
-		files, err := expand(path)
-		faults = append(faults, err)
-		for _, file := range files {
-			if seen[filepath.Clean(file)] || r.Full() {
-				continue
-			}
-			seen[filepath.Clean(file)] = true
-			found, err := r.readFile(stdin, file)
-			objects = append(objects, found...)
-			faults = append(faults, Faults(err)...)
-		}
-	}
-	return objects, errors.Join(faults...)
+	var objects []Object
+	err := r.Each(stdin, paths, manifestsIn, func(file string, content io.Reader) error {
+		found, err := r.Parse(file, content)
+		objects = append(objects, found...)
+		return err
+	})
+	return objects, err
 }
 
-func (r *Reader) readFile(stdin io.Reader, path string) ([]Object, error) {
+// Each opens the files that paths stand for, as Read does, and has read take
+// each. find lists a folder's. It returns all faults joined.
+func (r *Reader) Each(stdin io.Reader, paths []string, find func(dir string) ([]string, error), read func(file string, content io.Reader) error) error {
+	var faults []error
+	seen := map[string]bool{}
+	for _, path := range paths {
+		files := []string{path}
+		if info, err := os.Stat(path); path != Stdin && err == nil && info.IsDir() {
+			files, err = find(path)
+			faults = append(faults, err)
+		}
+		for _, file := range files {
+			if !seen[filepath.Clean(file)] && !r.Full() {
+				seen[filepath.Clean(file)] = true
+				faults = append(faults, Faults(open(stdin, file, read))...)
+			}
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func open(stdin io.Reader, path string, read func(file string, content io.Reader) error) error {
 	if path == Stdin {
-		return r.Parse("<stdin>", stdin)
+		return read("<stdin>", stdin)
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read manifests: %w", err)
+		return fmt.Errorf("cannot read manifests: %w", err)
 	}
 	defer f.Close()
 	if IsKustomization(path) {
-		return nil, &Error{File: path, Err: fmt.Errorf("the files of a Kustomize folder are not what is applied: build it, or an overlay of it, with -k %s", filepath.Dir(path))}
+		return &Error{File: path, Err: fmt.Errorf("the files of a Kustomize folder are not what is applied: build it, or an overlay of it, with -k %s", filepath.Dir(path))}
 	}
-	return r.Parse(path, f)
+	return read(path, f)
 }
 
 var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
@@ -86,14 +95,10 @@ func KustomizationIn(dir string) string {
 	return ""
 }
 
-// expand returns the files that a path stands for.
-func expand(path string) ([]string, error) {
-	if info, err := os.Stat(path); path == Stdin || err != nil || !info.IsDir() {
-		return []string{path}, nil //nolint:nilerr // Opening the file reports it.
-	}
-	files, err := Find(path, ".yaml", ".yml", ".json")
+func manifestsIn(dir string) ([]string, error) {
+	files, err := Find(dir, ".yaml", ".yml", ".json")
 	if err == nil && len(files) == 0 {
-		return nil, fmt.Errorf("the folder %s holds no .yaml, .yml or .json file", path)
+		return nil, fmt.Errorf("the folder %s holds no .yaml, .yml or .json file", dir)
 	}
 	return files, err
 }

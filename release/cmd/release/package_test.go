@@ -132,8 +132,8 @@ func TestReleaseIsReproducible(t *testing.T) {
 		}
 		lists = append(lists, list)
 	}
-	if lists[0] != lists[1] || strings.Count(lists[0], "\n") != 17 {
-		t.Errorf("want the same four packages, two images, five archives and six SBOMs from two folders, got:\n%s\n%s", lists[0], lists[1])
+	if lists[0] != lists[1] || strings.Count(lists[0], "\n") != 18 {
+		t.Errorf("want the same four packages, two images, six archives and six SBOMs from two folders, got:\n%s\n%s", lists[0], lists[1])
 	}
 }
 
