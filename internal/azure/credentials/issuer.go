@@ -67,6 +67,8 @@ func newIssuer(p principal, loginEndpoint string, base http.RoundTripper) (issue
 // because it would ask the public cloud about every other.
 func methodOf(p principal) (method, error) {
 	switch {
+	case p.method != nil:
+		return *p.method, nil
 	case p.msiEndpoint != "":
 		return func(_ context.Context, o azcore.ClientOptions) (azcore.TokenCredential, error) {
 			// These would select the protocol of App Service or the like, whose

@@ -32,6 +32,7 @@ type principal struct {
 	tokenFile             string
 	account               *serviceAccount
 	msiEndpoint           string
+	method                *method
 
 	// authorityHost is the pod's hint at its cloud.
 	authorityHost string

@@ -120,11 +120,7 @@ func FromJSON(ctx context.Context, data []byte, spec providerconfig.Spec, audien
 	if err != nil {
 		return nil, err
 	}
-	p, err := newPool(configuration.Ref{}, &spec, principals, audience, base)
-	if err != nil {
-		return nil, err
-	}
-	return p.next(ctx)
+	return signInAs(ctx, spec, audience, base, principals...)
 }
 
 func (r *Resolver) spec(ctx context.Context, ref configuration.Ref) (*providerconfig.Spec, error) {

@@ -11,10 +11,6 @@ import (
 	"os"
 	"sync"
 
-	"github.com/spf13/pflag"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
-	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/azure/arm"
 	"github.com/providerazure/provider-azure/internal/azure/budget"
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
@@ -26,29 +22,6 @@ import (
 	"github.com/providerazure/provider-azure/internal/xpazure/cluster"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )
-
-// SupplyCredentials is the next step for a user whose ProviderConfig can't be used from here.
-const SupplyCredentials = "pass --credentials with a JSON file of clientId, clientSecret, tenantId and, except for Entra, subscriptionId; " +
-	"`az ad sp create-for-rbac --json-auth` writes one"
-
-// Flags say how to sign in where a ProviderConfig doesn't, or can't.
-type Flags struct {
-	// Credentials is the path of a credentials document.
-	Credentials string
-	// Spec is used with it in place of a configuration that the cluster lacks.
-	Spec    providerconfig.Spec
-	Tenants credentials.Options
-}
-
-// AddTo binds the flags.
-func (f *Flags) AddTo(flags *pflag.FlagSet) {
-	flags.StringVar(&f.Credentials, "credentials", "", "A JSON file, as in a credentials Secret, to sign in with in place of the ProviderConfigs' own sources.")
-	flags.StringVar(&f.Spec.SubscriptionID, "subscription", "", "With --credentials and no ProviderConfig: the subscription, in place of the file's.")
-	flags.StringVar(&f.Spec.Environment, "environment", "", "With --credentials and no ProviderConfig: public, usgovernment or china.")
-	flags.StringVar(&f.Spec.MetadataHost, "metadata-host", "", "With --credentials and no ProviderConfig: the host:port of a custom cloud.")
-	flags.BoolVar(&f.Tenants.AllowTenantEndpoints, credentials.FlagAllowTenantEndpoints, false, "Pass this if the providers run with it.")
-	flags.BoolVar(&f.Tenants.AllowTenantFiles, credentials.FlagAllowTenantFiles, false, "Pass this if the providers run with it.")
-}
 
 // Azure is the way to every subscription and directory. It is safe for concurrent use.
 type Azure struct {
@@ -66,12 +39,12 @@ type Azure struct {
 // An api is what the kinds of Resource Manager, or of Graph, sign in and are assessed with.
 type api struct {
 	audience credentials.Audience
-	// resolver is nil if --credentials takes its place.
+	// resolver is nil if the user's own identity takes its place.
 	resolver   *credentials.Resolver
 	reconciler *reconcile.Reconciler
 }
 
-// Open makes no request. Without credentials, it needs a cluster that is not cluster.None.
+// Open makes no request. Unless the flags have an identity, it needs a cluster that is not cluster.None.
 func (f Flags) Open(c *cluster.Cluster, set kinds.Set) (*Azure, error) {
 	a := &Azure{flags: f, cluster: c, base: &readOnly{next: budget.NewBase()}}
 	a.transport = budget.New(a.base, nil).Transport
@@ -83,8 +56,8 @@ func (f Flags) Open(c *cluster.Cluster, set kinds.Set) (*Azure, error) {
 		}
 		return a, nil
 	}
-	if cmp.Or(f.Spec.SubscriptionID, f.Spec.Environment, f.Spec.MetadataHost) != "" {
-		return nil, errors.New("--subscription, --environment and --metadata-host need --credentials")
+	if !f.HasIdentity() && cmp.Or(f.Spec.SubscriptionID, f.Spec.Environment, f.Spec.MetadataHost) != "" {
+		return nil, errors.New("--subscription, --environment and --metadata-host need --credentials, --federated or --azure-cli")
 	}
 	return a, nil
 }
@@ -93,7 +66,7 @@ func (a *Azure) newAPI(audience credentials.Audience, d driver.Driver) api {
 	options := a.flags.Tenants
 	options.Audience, options.OutsidePod = audience, true
 	to := api{audience: audience, reconciler: &reconcile.Reconciler{Driver: d, AllowTenantFiles: options.AllowTenantFiles}}
-	if a.flags.Credentials == "" {
+	if !a.flags.asksForIdentity() && !a.cluster.IsNone() {
 		to.resolver = credentials.NewResolver(a.cluster, a.cluster.Secrets, nil, a.base, options)
 	}
 	return to
@@ -103,7 +76,12 @@ func (a *Azure) newAPI(audience credentials.Audience, d driver.Driver) api {
 type Connection struct {
 	driver.Connection
 	// ARM is nil for Graph.
-	ARM        *arm.Client
+	ARM *arm.Client
+	// Onlooker says that the identity is the user's and not the provider's, so what it may not do says nothing of the provider.
+	Onlooker bool
+	// Assumption says what was taken for a setting that the configuration keeps in its credentials, or is empty.
+	Assumption string
+
 	reconciler *reconcile.Reconciler
 }
 
@@ -120,14 +98,14 @@ func (a *Azure) Connect(ctx context.Context, ref configuration.Ref) (*Connection
 			to = a.graph
 		}
 		config, err := a.cluster.Effective(ctx, ref.Canonical())
+		c := &Connection{reconciler: to.reconciler}
 		var id *credentials.Identity
 		if err == nil {
-			id, err = a.signIn(ctx, to, config)
+			id, err = a.signIn(ctx, to, config, c)
 		}
 		if err != nil {
 			return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
 		}
-		c := &Connection{reconciler: to.reconciler}
 		if to.audience == credentials.ResourceManager {
 			if c.ARM, err = arm.NewClient(id, a.transport); err != nil {
 				return nil, err
@@ -137,50 +115,4 @@ func (a *Azure) Connect(ctx context.Context, ref configuration.Ref) (*Connection
 		return c, err
 	}))
 	return connect.(func() (*Connection, error))()
-}
-
-func (a *Azure) signIn(ctx context.Context, to api, ref configuration.Ref) (*credentials.Identity, error) {
-	if to.resolver == nil {
-		spec, err := a.spec(ctx, ref)
-		if err != nil {
-			return nil, fmt.Errorf("cannot use %s: %w", ref, err)
-		}
-		// These know the configuration's own application, and no read needs them.
-		spec.AuxiliaryTenantIDs = nil
-		id, err := credentials.FromJSON(ctx, a.document, spec, to.audience, a.base)
-		if err != nil {
-			return nil, fmt.Errorf("cannot use --credentials %s: %w", a.flags.Credentials, err)
-		}
-		return id, nil
-	}
-	if !a.cluster.Serves(kinds.KeyOfConfig(ref).GroupKind()) {
-		cause := "the cluster does not serve its kind"
-		for _, substitute := range ref.Candidates()[1:] {
-			cause += ", and has no " + substitute.String() + " of the family's"
-		}
-		return nil, fmt.Errorf("cannot use %s: %s; %s", ref, cause, SupplyCredentials)
-	}
-	id, err := to.resolver.Resolve(ctx, ref)
-	if errors.Is(err, credentials.ErrPodIdentity) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
-		return nil, fmt.Errorf("%w; %s", err, SupplyCredentials)
-	}
-	return id, err
-}
-
-// spec returns the settings that go with --credentials.
-func (a *Azure) spec(ctx context.Context, ref configuration.Ref) (providerconfig.Spec, error) {
-	config, err := ref.NewConfig()
-	if err != nil || !a.cluster.Serves(kinds.KeyOfConfig(ref).GroupKind()) {
-		return a.flags.Spec, err
-	}
-	switch err := a.cluster.Get(ctx, ref.Key(), config); {
-	case apierrors.IsNotFound(err):
-		return a.flags.Spec, nil
-	case err != nil:
-		return providerconfig.Spec{}, err
-	case config.GetNamespace() != "" && config.GetSpec().MetadataHost != "" && !a.flags.Tenants.AllowTenantEndpoints:
-		// Whoever wrote it would be sent the user's own credentials.
-		return providerconfig.Spec{}, fmt.Errorf("spec.metadataHost is %w without --%s", credentials.ErrNotAllowed, credentials.FlagAllowTenantEndpoints)
-	}
-	return *config.GetSpec(), nil
 }

@@ -25,7 +25,11 @@ func (t *readOnly) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		return nil, fmt.Errorf("xpazure only reads, and does not send %s %s", req.Method, req.URL.Path)
 	}
-	return t.next.RoundTrip(req)
+	resp, err := t.next.RoundTrip(req)
+	if r, tolerant := req.Context().Value(refusalsKey{}).(*Refusals); tolerant && err == nil {
+		r.pardon(req, resp)
+	}
+	return resp, err
 }
 
 // APIVersion returns the API version in which an ID was first read, or "".
