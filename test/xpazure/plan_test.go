@@ -19,6 +19,7 @@ type planReport struct {
 	Items []struct {
 		Object              struct{ Kind, Name string }
 		Action, ID, Message string
+		Destroys            bool
 		Changes             []struct {
 			Path               string
 			Old, New           any
@@ -63,7 +64,7 @@ func (s *site) fulfils(r planReport, step func()) {
 	s.t.Helper()
 	planned, written := map[string]bool{}, map[string]bool{}
 	for _, item := range r.Items {
-		if item.Action == "create" || item.Action == "update" {
+		if item.Action == "create" || item.Action == "update" || item.Action == "delete" {
 			planned[strings.ToLower(item.ID)] = true
 		}
 	}

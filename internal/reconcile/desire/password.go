@@ -46,6 +46,14 @@ func PasswordRef(s locate.Subject) (ref kind.SecretRef, wanted bool) {
 	return ref, ref.Name != ""
 }
 
+// GeneratedPassword returns where an object's create would put a password, if its manifest asks for one.
+func GeneratedPassword(k *kind.Kind, o managed.Object) (ref kind.SecretRef, asked bool) {
+	if declared := k.Declared.Password; declared == nil || o.ForProvider()[k.Fields.Find(declared.Switch).SpecName()] != true {
+		return ref, false
+	}
+	return passwordRefOf(k, o), true
+}
+
 func passwordRefOf(k *kind.Kind, o managed.Object) kind.SecretRef {
 	given, _ := o.ForProvider()[k.Fields.Find(k.Declared.Password.Argument).SpecName()].(map[string]any)
 	return kind.SecretRefIn(given)

@@ -143,6 +143,9 @@ func plannedRotation(c Case) (r record.Rotation) {
 	return r
 }
 
+// Rebuilds reports whether the verdict is an update that takes a pool through a rotation.
+func (v Verdict) Rebuilds(k *kind.Kind) bool { return v.Action == Update && rebuilds(k, v.Changes) }
+
 // rebuilds reports whether changes take a rotation that the spec permits.
 func rebuilds(k *kind.Kind, changes []diff.Change) bool {
 	return slices.ContainsFunc(changes, func(c diff.Change) bool { return k.RebuiltThrough(c.Field) != "" }) &&

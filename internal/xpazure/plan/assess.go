@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ import (
 	"github.com/providerazure/provider-azure/internal/reconcile/diff"
 	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 	"github.com/providerazure/provider-azure/internal/reconcile/locate"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
+	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
 
@@ -40,21 +43,12 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 	o := s.object.Copy()
 	v := &view{world: w, own: o}
 	request := reconcile.Request{Kind: s.kind, Object: o, Policy: o.Policy(true), Secrets: v.secretReader(ctx), Relatives: w.relativesOf(s), Poll: poll}
-	if meta.IsPaused(o) || request.Policy.IsPaused() {
-		s.Action, s.Notes = None, append(s.Notes, "it is paused")
-		return o
-	}
-	if err := request.Policy.Validate(); err != nil {
-		s.fail(failure.New(failure.InvalidSpec, "%v", err))
-		return o
-	}
-	if err := w.Kinds.Unavailable(s.kind); err != nil {
-		s.fail(err)
+	if s.isSettledOffline(w, request) {
 		return o
 	}
 	connection, err := w.Azure.Connect(ctx, o.Config())
 	if err == nil {
-		request.Config = new(connection.Config())
+		request.Config, s.assumption = new(connection.Config()), connection.Assumption
 		err = access.VetNamespace(o, request.Config.AllowedNamespaces)
 	}
 	if err == nil && !meta.WasDeleted(o) {
@@ -64,30 +58,89 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 		request.Changed = resolution.Changed
 	}
 	var preview reconcile.Preview
-	if err == nil {
-		preview, err = w.Kinds.Preview(request, declare.Cloud{Ambient: connection.Ambient(), Find: v.home})
+	if creating := request; err == nil {
+		creating.Secrets = withOwnPassword(s, request.Secrets)
+		preview, err = w.Kinds.Preview(creating, declare.Cloud{Ambient: connection.Ambient(), Find: v.home})
 	}
 	remembered, _, _ := record.Of(o) // Assess reports a damaged one.
+	unborn := (unknown.In(preview.ID) || unknown.In(preview.Faults)) && remembered.ID == ""
 	switch {
 	case v.early:
 		return managed.Object{}
+	case v.blind && (err != nil || unborn):
+		s.doubt("it depends on a resource that is not known")
 	case err != nil:
 		s.fail(err)
-	case (unknown.In(preview.ID) || unknown.In(preview.Faults)) && remembered.ID == "":
+	case unborn:
 		// What lies in a resource that does not exist yet, does not exist either.
 		s.foresee(request, preview)
 	default:
-		a, err := connection.Assess(ctx, request)
-		if err != nil && a.Presence == locate.Missing && unknown.In(err.Error()) {
-			s.foresee(request, preview)
-		} else {
-			s.conclude(a, err)
-		}
+		v.ask(ctx, s, connection, request, preview)
 	}
-	if request.Config != nil && request.Config.DryRun && slices.Contains([]Action{Create, Update, Replace, Delete}, s.Action) {
+	if s.doubtVariables(); s.Action == Unknown && o.AtProvider() == nil {
+		promise(s.kind, o, "")
+	}
+	if request.Config != nil && request.Config.DryRun && slices.Contains([]Action{Create, Update, Rebuild, Replace, Delete}, s.Action) {
 		s.Notes = append(s.Notes, "this waits while "+o.Config().Either()+" has spec.dryRun")
 	}
 	return o
+}
+
+// isSettledOffline plans for an object whose provider would ask Azure nothing.
+func (s *subject) isSettledOffline(w *world, r reconcile.Request) bool {
+	deleted := meta.WasDeleted(r.Object)
+	left, disowns := "", false
+	if deleted {
+		left, disowns = judge.Disowns(s.kind, r.Object, r.Policy)
+	}
+	switch invalid, unavailable := r.Policy.Validate(), w.Kinds.Unavailable(s.kind); {
+	case deleted && (meta.IsPaused(r.Object) || r.Policy.IsPaused()) && r.Policy.ShouldDelete() && !disowns:
+		s.Action, s.Message = Block, "it is paused, and its resource is deleted once it no longer is"
+	case meta.IsPaused(r.Object) || r.Policy.IsPaused():
+		s.Action, s.Notes = None, append(s.Notes, "it is paused")
+	case invalid != nil:
+		s.fail(failure.New(failure.InvalidSpec, "%v", invalid))
+	case deleted && !r.Policy.ShouldDelete():
+		s.Action, s.Message = None, "the object goes, and its policies leave the resource in Azure"
+	case disowns:
+		s.Action, s.Message = None, cmp.Or(left, "the object goes, and has no resource")
+	case unavailable != nil:
+		s.fail(unavailable)
+	default:
+		return false
+	}
+	return true
+}
+
+// ask plans by what Azure has. What it refuses to show an onlooker is unknown.
+func (v *view) ask(ctx context.Context, s *subject, connection *azure.Connection, request reconcile.Request, preview reconcile.Preview) {
+	var refusals *azure.Refusals
+	if connection.Onlooker {
+		ctx, refusals = azure.Tolerating(ctx)
+	}
+	hidden := v.hideSecrets(s, request.Object, request.Secrets)
+	a, err := connection.Assess(ctx, request)
+	if v.isBaseline {
+		s.settled = settle(s.object, a)
+	}
+	denied := connection.Onlooker && err != nil && failure.From(err).Denied
+	switch {
+	case err != nil && a.Presence == locate.Missing && (unknown.In(err.Error()) || denied || refusals.Any()):
+		s.foresee(request, preview)
+		return
+	case denied:
+		s.ID = cmp.Or(a.ID, preview.ID)
+		s.doubt(strings.TrimSuffix(strings.TrimSuffix(err.Error(), failure.From(err).Advice), ". "))
+		return
+	case hidden != nil && a.Ask.Topic == judge.AskRenewal:
+		s.Action, s.ID, s.Message = Update, a.ID, "it is given a new password"
+		return
+	}
+	s.conclude(a, err, hidden == nil)
+	if refusals.Any() && a.Presence != locate.Missing && s.Action != Delete && s.Action != Block {
+		s.doubtUnlisted(a.Changes)
+	}
+	s.addHidden(hidden)
 }
 
 // foresee plans for a missing resource that its driver can't be asked about yet.
@@ -113,7 +166,7 @@ func (s *subject) foresee(r reconcile.Request, preview reconcile.Preview) {
 }
 
 // conclude records an assessment in the Item, and its outcome in the object.
-func (s *subject) conclude(a *reconcile.Assessment, err error) {
+func (s *subject) conclude(a *reconcile.Assessment, err error, knowsSecrets bool) {
 	s.held, s.gained = judge.Claims(a.Case.Subject, a.Verdict)
 	s.Action, s.Message, s.Notes = actions[a.Action], a.Note, slices.Concat(s.Notes, a.Removed, a.Ignored)
 	if !unknown.In(a.ID) {
@@ -125,7 +178,10 @@ func (s *subject) conclude(a *reconcile.Assessment, err error) {
 	if a.Replaces() {
 		s.Action, s.Message = Replace, ""
 	}
-	if a.Vanished != "" {
+	if a.Rebuilds(s.kind) {
+		s.Action = Rebuild
+	}
+	if s.addresses = ownership.Addresses(s.kind, a.ID, a.Case.Seen.State.Values); a.Vanished != "" {
 		s.Notes = append(s.Notes, a.Vanished)
 	}
 	switch replaces := slices.ContainsFunc(a.Changes, func(c diff.Change) bool { return c.Replaces }); {
@@ -133,11 +189,18 @@ func (s *subject) conclude(a *reconcile.Assessment, err error) {
 		s.Action = Refuse
 	case s.Reason == failure.DriftRecurring, s.Reason == failure.UpdateIneffective:
 		s.Action = Wait
+	case s.removed && s.Reason == failure.ResourceNotEmpty:
+		s.Action = Delete // The same apply may well empty it.
+	case s.removed && (s.Reason == failure.DeletionProtected || s.Reason == failure.DeletionUndecided):
+		s.Action = Block
 	case err != nil:
 		return
 	}
 	s.setChanges(a.Changes)
 	s.noteTakeover(a)
+	if unsent := a.Unsent(); unsent != "" && knowsSecrets {
+		s.Notes = append(s.Notes, unsent)
+	}
 
 	o := a.Case.Object
 	a.Remember(o)
@@ -147,7 +210,7 @@ func (s *subject) conclude(a *reconcile.Assessment, err error) {
 		promise(s.kind, o, a.ID)
 	case s.Action == Replace:
 		promise(s.kind, o, a.Case.Creation.ID)
-	case s.Action == Update && o.AtProvider() != nil:
+	case (s.Action == Update || s.Action == Rebuild) && o.AtProvider() != nil:
 		a.Record.Creating = false
 		a.Record.Put(o)
 		complete(s.kind.Fields, o.AtProvider(), unknown.Until(s.Object.String()+" is updated"))
@@ -162,9 +225,6 @@ func (s *subject) noteTakeover(a *reconcile.Assessment) {
 	if s.Recovers {
 		s.Notes = append(s.Notes, "a soft-deleted resource holds the name, and is recovered with all that it held")
 	}
-	if unsent := a.Unsent(); unsent != "" {
-		s.Notes = append(s.Notes, unsent)
-	}
 }
 
 func (s *subject) fail(err error) {
@@ -175,7 +235,7 @@ func (s *subject) fail(err error) {
 func (s *subject) setChanges(changes []diff.Change) {
 	for _, c := range changes {
 		// Such a name follows from the UID, which the API server has yet to give.
-		if f := c.Field; s.isNew && s.Action == Create && f.Path == s.kind.Declared.Identity.Generated &&
+		if f := c.Field; s.isNew() && s.Action == Create && f.Path == s.kind.Declared.Identity.Generated &&
 			s.object.ForProvider()[f.JSON] == nil && s.object.InitProvider()[f.JSON] == nil {
 			c.New, s.ID = unknown.Until("the object exists"), ""
 		}

@@ -5,22 +5,15 @@ package plan
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/providerazure/provider-azure/internal/model/failure"
-	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
-	"github.com/providerazure/provider-azure/internal/xpazure/admission"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
-	"github.com/providerazure/provider-azure/internal/xpazure/check"
 	"github.com/providerazure/provider-azure/internal/xpazure/cluster"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
@@ -43,12 +36,25 @@ type subject struct {
 	// object is as the cluster would hold it after the apply. It is empty if
 	// the cluster would refuse it.
 	object managed.Object
-	isNew  bool
+	// live is the object before the apply. It is empty for a new one.
+	live managed.Object
+	// removed says that the apply prunes it, and unnamed that its name is made up.
+	removed, unnamed bool
+	// variable says that its manifest has a text that is yet to be filled in.
+	variable bool
+	// assumption is what its sign-in had to take for granted, or empty.
+	assumption string
+	// addresses are those of what would go with its resource.
+	addresses []string
 	// held and gained are its claims to its resource, before and after.
 	held, gained ownership.Claim
 	// future is the object once its plan is carried out. It is set between rounds.
 	future managed.Object
+	// settled is for a baseline: the object as a cluster would hold it in the end. It is empty if no resource was found.
+	settled managed.Object
 }
+
+func (s *subject) isNew() bool { return s.live.Unstructured == nil }
 
 // Drift plans for the objects of a namespace, or of the whole cluster, as they are.
 func (p Planner) Drift(ctx context.Context, namespace string) (Report, error) {
@@ -59,107 +65,70 @@ func (p Planner) Drift(ctx context.Context, namespace string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	w := newWorld(p)
+	w := newWorld(ctx, p)
 	for _, o := range objects {
 		k, err := p.Kinds.Find(o.GroupVersionKind().GroupKind())
 		if err != nil {
 			return Report{}, err
 		}
-		w.add(&subject{Item: Item{Object: kinds.KeyOf(o)}, kind: k, object: managed.Object{Unstructured: o}})
+		w.add(&subject{Item: Item{Object: kinds.KeyOf(o)}, kind: k, object: managed.Object{Unstructured: o}, live: managed.Object{Unstructured: o}})
 	}
-	return w.report(ctx, nil), nil
+	return w.report(ctx), nil
+}
+
+// An Input is an apply to plan for.
+type Input struct {
+	Manifests []manifest.Object
+	// Base has the manifests that were applied before. Those that Manifests lacks are pruned.
+	Base []manifest.Object
+	// Selector, unless it is nil, has the cluster's objects that match it pruned too: those of Namespace, or else all.
+	Selector  labels.Selector
+	Namespace string
+	// FieldManager is as in admission.Server.Apply.
+	FieldManager string
 }
 
 // Apply plans for the objects as they would be once the manifests are applied.
-// admission.Server.Apply explains the field manager.
-func (p Planner) Apply(ctx context.Context, manifests []manifest.Object, fieldManager string) (Report, error) {
-	w := newWorld(p)
-	var notes []string
-	if p.Cluster.IsNone() {
-		notes = append(notes, "No cluster was read, so every object is taken to be new.")
+func (p Planner) Apply(ctx context.Context, in Input) (Report, error) {
+	if in.Selector != nil && p.Cluster.IsNone() {
+		return Report{}, errors.New("a selector needs a cluster to look in; without one, name the earlier manifests with --base")
 	}
-	server := admission.New(p.Kinds)
-	var merging errgroup.Group
-	merging.SetLimit(azure.AtATime)
-	for _, m := range manifests {
-		if m.GetNamespace() == "" {
-			m.SetNamespace(p.Cluster.Namespace)
-		}
-		key := kinds.KeyOf(m.Unstructured)
-		m.SetNamespace(key.Namespace)
-		switch {
-		case key.GroupKind() == secretKind:
-			if err := w.addSecret(m); err != nil {
-				return Report{}, err
-			}
-		case kinds.IsConfig(key.GroupKind()):
-			notes = append(notes, fmt.Sprintf("%s:%d: %s is left out: a plan signs in with the configurations that the cluster has now.", m.File, m.Line, key))
-		case kinds.InFamily(key.GroupKind()):
-			s := &subject{Item: Item{Object: key, File: m.File, Line: m.Line}}
-			if earlier := w.add(s); earlier != nil {
-				notes = append(notes, fmt.Sprintf("%s:%d: %s is left out: it is at %s:%d again.", earlier.File, earlier.Line, key, m.File, m.Line))
-			}
-			merging.Go(func() error { return p.merge(ctx, server, s, m, fieldManager) })
-		}
-	}
-	if err := merging.Wait(); err != nil {
+	w := newWorld(ctx, p)
+	base, err := w.entries(ctx, in.Base)
+	if err != nil {
 		return Report{}, err
 	}
-	return w.report(ctx, notes), nil
-}
-
-// merge gives a subject its object, or else its failure.
-func (p Planner) merge(ctx context.Context, server *admission.Server, s *subject, written manifest.Object, fieldManager string) error {
-	var live *unstructured.Unstructured
-	var err error
-	if s.Object.Name != "" {
-		if live, err = p.Cluster.Find(ctx, s.Object); err != nil {
-			return err
+	for _, e := range base {
+		w.base[e.key] = e.DeepCopy()
+	}
+	switch {
+	case p.Cluster.IsNone() && len(base) == 0:
+		w.note("No cluster was read, so every object is taken to be new.")
+	case p.Cluster.IsNone():
+		w.note("No cluster was read, so the base is taken to be applied, and its objects to own their resources.")
+		if err := w.assume(ctx, base); err != nil {
+			return Report{}, err
 		}
 	}
-	applied := written.Unstructured
-	if live != nil {
-		if applied, err = server.Apply(live, written.Unstructured, fieldManager); err != nil {
-			applied = written.Unstructured // Admission may have better words for it.
-		}
-	}
-	admitted := server.Admit(ctx, applied)
-	var faults []error
-	for _, f := range check.Findings(written, admitted.Faults) {
-		if f.Severity == check.Error {
-			faults = append(faults, fmt.Errorf("line %d: %s: %s", f.Line, f.Path, f.Message))
-		}
-	}
-	if faults == nil && s.Object.Name == "" {
-		err = errors.New("an apply needs metadata.name")
-	}
-	if faults != nil {
-		err = errors.Join(faults...)
-	}
+	clear(w.composites) // Those that only the base has rendered compose nothing anew.
+	entries, err := w.entries(ctx, in.Manifests)
 	if err != nil {
-		s.fail(failure.New(failure.InvalidSpec, "the cluster would refuse it: %v", err))
-		return nil
+		return Report{}, err
 	}
-	s.kind, s.object, s.isNew = admitted.Kind, managed.Object{Unstructured: admitted.Object}, live == nil
-	if s.isNew {
-		s.object.SetUID(uuid.NewUUID())
-		s.object.SetCreationTimestamp(metav1.Now())
-	} else if status := live.Object["status"]; status != nil {
-		s.object.Object["status"] = status
+	w.bindToComposites(ctx, entries)
+	if err := w.apply(ctx, entries, in.FieldManager); err != nil {
+		return Report{}, err
 	}
-	if !s.isNew && specDiffers(live, s.object) {
-		s.object.SetGeneration(live.GetGeneration() + 1)
+	if err := w.prune(ctx, in, entries, base); err != nil {
+		return Report{}, err
 	}
-	if !p.Cluster.IsNone() && !p.Cluster.Serves(s.Object.GroupKind()) {
-		s.Notes = append(s.Notes, "the cluster does not serve its kind yet: install "+family.Package(s.kind.Member)+", and activate the kind")
-	}
-	return nil
+	return w.report(ctx), nil
 }
 
 // plan goes in rounds. An object that depends on one that has no plan yet waits
 // for the next, until only those are left that wait for each other.
 func (w *world) plan(ctx context.Context) {
-	waiting := slices.DeleteFunc(slices.Clone(w.subjects), func(s *subject) bool { return s.Action == Fail })
+	waiting := slices.DeleteFunc(slices.Clone(w.subjects), func(s *subject) bool { return s.kind == nil })
 	w.Progress.Expect(len(waiting))
 	for len(waiting) > 0 {
 		futures := make([]managed.Object, len(waiting))
@@ -183,14 +152,17 @@ func (w *world) plan(ctx context.Context) {
 	}
 }
 
-func (w *world) report(ctx context.Context, notes []string) Report {
+func (w *world) report(ctx context.Context) Report {
 	w.plan(ctx)
 	if err := w.settleClaims(ctx); err != nil {
-		notes = append(notes, fmt.Sprintf("Collisions with objects outside this plan may be missing: %v.", err))
+		w.note("Collisions with objects outside this plan may be missing: %v.", err)
 	}
+	w.weighLosses()
 	items := make([]Item, len(w.subjects))
 	for i, s := range w.subjects {
-		items[i] = s.Item
+		if items[i] = s.Item; s.assumption != "" {
+			w.note("%s", s.assumption)
+		}
 	}
-	return newReport(items, notes)
+	return newReport(items, w.notes)
 }

@@ -13,10 +13,10 @@ import (
 
 func TestWithoutThePluginAnObjectFailsBeforeAnySignIn(t *testing.T) {
 	p := Planner{Kinds: entrakinds.WithoutPlugin(t), Cluster: cluster.Flags{}.None(), Progress: console.StartProgress(io.Discard, "")}
-	report, err := p.Apply(t.Context(), entrakinds.Parse(t,
+	report, err := p.Apply(t.Context(), Input{Manifests: entrakinds.Parse(t,
 		entrakinds.Object("applications", "Application", "web", "{forProvider: {displayName: web}}"),
 		entrakinds.Object("serviceprincipals", "Principal", "web", "{forProvider: {clientIdRef: {name: web}}}"),
-	), "")
+	)})
 	if err != nil || report.Summary[Fail] != 2 {
 		t.Fatalf("got %+v, %v", report, err)
 	}

@@ -22,7 +22,7 @@ func (w *world) relativesOf(s *subject) reconcile.Relatives {
 		k := siblings[slices.IndexFunc(siblings, func(k *kind.Kind) bool { return k.Resource == resource })]
 		for _, other := range w.subjects {
 			if other.kind == k {
-				all = append(all, reconcile.Relative{Kind: k, Object: other.object, Policy: other.object.Policy(true), Foreseen: other.isNew})
+				all = append(all, reconcile.Relative{Kind: k, Object: other.object, Policy: other.object.Policy(true), Foreseen: other.isNew()})
 			}
 		}
 		live, err := w.liveObjects(ctx, k, s.object.GetNamespace())

@@ -29,6 +29,12 @@ const (
 	// Replace is for a change that takes a replacement which the object allows, and Refuse for one that it doesn't.
 	Replace Action = "replace"
 	Refuse  Action = "refuse"
+	// Rebuild is for an update that deletes a node pool and makes it anew.
+	Rebuild Action = "rebuild"
+	// Block is for a deletion that the provider would hold back.
+	Block Action = "block"
+	// Unknown is for a resource that can't be compared with its spec from here.
+	Unknown Action = "unknown"
 	// Wait is for a resource that the provider would leave alone for now.
 	Wait Action = "wait"
 	// Fail is for an object that has no plan.
@@ -45,6 +51,8 @@ type Change struct {
 	// Unknown says that New, or a text within it, depends on what is yet to be applied.
 	Unknown  bool `json:"unknown,omitempty"`
 	Replaces bool `json:"replaces,omitempty"`
+	// Doubtful says that Azure may have the value already.
+	Doubtful bool `json:"doubtful,omitempty"`
 
 	// shown is New with its stand-in.
 	shown any
@@ -71,6 +79,8 @@ type Item struct {
 	// that its create brings a soft-deleted one back.
 	Adopts   bool `json:"adopts,omitempty"`
 	Recovers bool `json:"recovers,omitempty"`
+	// Destroys says that the resource, or the nodes of its pool, would be lost. With the action Unknown, they may be.
+	Destroys bool `json:"destroys,omitempty"`
 	// Reason is the one that the object's Synced condition would have.
 	Reason  failure.Reason `json:"reason,omitempty"`
 	Message string         `json:"message,omitempty"`
@@ -81,8 +91,10 @@ type Item struct {
 type Report struct {
 	// Summary counts the items of each action.
 	Summary map[Action]int `json:"summary"`
-	Notes   []string       `json:"notes,omitempty"`
-	Items   []Item         `json:"items"`
+	// Destroys counts the items that destroy data.
+	Destroys int      `json:"destroys"`
+	Notes    []string `json:"notes,omitempty"`
+	Items    []Item   `json:"items"`
 }
 
 // A look is how an action is printed.
@@ -92,13 +104,16 @@ type look struct {
 }
 
 var (
-	order = []Action{Create, Update, Replace, Delete, Refuse, Wait, Fail, None}
+	order = []Action{Create, Update, Rebuild, Replace, Delete, Refuse, Block, Wait, Unknown, Fail, None}
 	looks = map[Action]look{
 		Create:  {"+", "will be created", "to create", console.Green},
 		Update:  {"~", "will be updated in place", "to update", console.Yellow},
 		Delete:  {"-", "will be deleted", "to delete", console.Red},
 		Replace: {"-/+", "will be deleted with all that it holds, and created anew", "to replace", console.Red},
 		Refuse:  {"!", "would have to be replaced, which the provider refuses", "refused", console.Red},
+		Rebuild: {"-/+", "will have its nodes rebuilt, through a temporary pool", "to rebuild", console.Red},
+		Block:   {"!", "would be deleted, which the provider holds back", "blocked", console.Red},
+		Unknown: {"?", "may change", "unknown", console.Yellow},
 		Wait:    {"?", "has to wait", "waiting", console.Yellow},
 		Fail:    {"x", "cannot be planned", "failed", console.Red},
 		None:    {"=", "stays as it is", "unchanged", console.Plain},
@@ -111,7 +126,9 @@ func newReport(items []Item, notes []string) Report {
 		r.Summary[action] = 0
 	}
 	for _, item := range items {
-		r.Summary[item.Action]++
+		if r.Summary[item.Action]++; item.Destroys {
+			r.Destroys++
+		}
 	}
 	return r
 }
@@ -128,14 +145,33 @@ func (r Report) Print(out console.Printer) {
 		out.Blank()
 	}
 	for _, item := range r.Items {
-		if item.Action != None || item.Message != "" || len(item.Notes) > 0 {
+		if item.hasMoreToSay() {
 			item.print(out)
 			out.Blank()
 		}
 	}
-	if !r.HasChanges() {
-		out.Line(console.Green, "No changes: Azure has nothing to do for %s.", console.Count(len(r.Items), "object"))
-		return
+	if r.Destroys > 0 {
+		out.Line(console.Red, "%s", r.caution())
+		for _, item := range r.Items {
+			if item.Destroys {
+				out.Line(console.Red, "  %s %s", looks[item.Action].sign, item.Object)
+			}
+		}
+		out.Blank()
+	}
+	out.Line(map[bool]console.Style{true: console.Bold, false: console.Green}[r.HasChanges()], "%s", r.headline())
+}
+
+func (r Report) caution() string {
+	return fmt.Sprintf("DESTROYS DATA: whatever is in %s would be lost.", console.Count(r.Destroys, "resource"))
+}
+
+func (r Report) headline() string {
+	switch {
+	case len(r.Items) == 0:
+		return "Nothing was planned."
+	case !r.HasChanges():
+		return fmt.Sprintf("No changes: Azure has nothing to do for %s.", console.Count(len(r.Items), "object"))
 	}
 	var totals []string
 	for _, action := range order {
@@ -143,7 +179,11 @@ func (r Report) Print(out console.Printer) {
 			totals = append(totals, fmt.Sprintf("%d %s", n, looks[action].total))
 		}
 	}
-	out.Line(console.Bold, "Plan: %s.", strings.Join(totals, ", "))
+	return "Plan: " + strings.Join(totals, ", ") + "."
+}
+
+func (item Item) hasMoreToSay() bool {
+	return item.Action != None || item.Message != "" || len(item.Notes) > 0
 }
 
 func (item Item) print(out console.Printer) {
@@ -174,6 +214,10 @@ func (c Change) print(out console.Printer, of Action) {
 		out.Line(looks[action].style, "    %s %s = %s", looks[action].sign, path, value)
 	}
 	path := strings.TrimPrefix(c.Path, kind.ForProvider+".")
+	if c.Doubtful {
+		out.Line(console.Yellow, "    ? %s may differ", path)
+		return
+	}
 	if c.Sensitive {
 		line(map[bool]Action{true: Create, false: Update}[of == Create], path, "(sensitive)")
 		return

@@ -127,7 +127,8 @@ Plan: 1 to create, 1 to update, 1 to delete, 1 refused, 1 failed, 1 unchanged.
 
 func TestJSON(t *testing.T) {
 	const want = `{
-		"summary": {"create": 1, "delete": 0, "error": 0, "none": 0, "refuse": 1, "replace": 0, "update": 0, "wait": 0},
+		"summary": {"block": 0, "create": 1, "delete": 0, "error": 0, "none": 0, "rebuild": 0, "refuse": 1, "replace": 0, "unknown": 0, "update": 0, "wait": 0},
+		"destroys": 0,
 		"notes": ["general"],
 		"items": [
 			{

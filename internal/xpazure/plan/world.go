@@ -2,51 +2,65 @@ package plan
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/model/conversion"
 	"github.com/providerazure/provider-azure/internal/model/declare"
-	"github.com/providerazure/provider-azure/internal/model/failure"
-	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
-	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
-	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
 
-var secretKind = schema.GroupKind{Kind: "Secret"}
-
-// A world is the cluster as it would be after the apply. During a round, only a
-// subject's Item changes.
+// A world is the cluster as it would be after the apply. During a round, only
+// the subject that is being assessed changes.
 type world struct {
 	Planner
+	assumptions
 
 	subjects []*subject
 	byKey    map[kinds.Key]*subject
-	secrets  map[types.NamespacedName]map[string][]byte
+	sources  map[types.NamespacedName]source
+	// base has the earlier manifests.
+	base map[kinds.Key]*unstructured.Unstructured
+	// composites has the live reference to each composite that a rendered object names.
+	composites map[kinds.Key]metav1.OwnerReference
 	// live has, for each kind that was asked for, a function that lists the cluster's objects once.
-	live sync.Map
+	live            sync.Map
+	externalSecrets func() []*unstructured.Unstructured
+	notes           []string
+	// isBaseline says that it is planned only to stand in for a cluster.
+	isBaseline bool
 	// deadlocked says that waiting for another round would not help.
 	deadlocked bool
 }
 
-func newWorld(p Planner) *world {
-	return &world{Planner: p, byKey: map[kinds.Key]*subject{}, secrets: map[types.NamespacedName]map[string][]byte{}}
+func newWorld(ctx context.Context, p Planner) *world {
+	return &world{
+		Planner: p, byKey: map[kinds.Key]*subject{}, sources: map[types.NamespacedName]source{},
+		base: map[kinds.Key]*unstructured.Unstructured{}, composites: map[kinds.Key]metav1.OwnerReference{},
+		externalSecrets: sync.OnceValue(func() []*unstructured.Unstructured {
+			all, _ := p.Cluster.All(ctx, "", externalKind) // Without them, their Secrets are reported as missing.
+			return all
+		}),
+	}
+}
+
+// note says something of the whole plan, once.
+func (w *world) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(w.notes, text) {
+		w.notes = append(w.notes, text)
+	}
 }
 
 // add returns the subject that the new one replaces, or nil.
@@ -59,21 +73,6 @@ func (w *world) add(s *subject) *subject {
 	return earlier
 }
 
-func (w *world) addSecret(m manifest.Object) error {
-	var secret corev1.Secret
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(m.Object, &secret) != nil {
-		// The converter's error may quote a value.
-		return &manifest.Error{File: m.File, Line: m.Line, Err: errors.New("a Secret's data must be base64, and its stringData strings")}
-	}
-	data := map[string][]byte{}
-	maps.Copy(data, secret.Data)
-	for key, text := range secret.StringData {
-		data[key] = []byte(text)
-	}
-	w.secrets[client.ObjectKeyFromObject(m)] = data
-	return nil
-}
-
 // A view is what one object sees of the world in one round.
 type view struct {
 	*world
@@ -81,6 +80,10 @@ type view struct {
 	own managed.Object
 	// early is set once it has asked for an object that has no plan yet.
 	early bool
+	// blind is set once it has asked for a new object of whose resource nothing is known.
+	blind bool
+	// hiddenValues are the stand-ins that it was given for Secrets that can't be seen.
+	hiddenValues []string
 }
 
 // planned reports whether a subject's future is known.
@@ -101,9 +104,11 @@ func (v *view) Get(ctx context.Context, name client.ObjectKey, into client.Objec
 	case s == nil:
 		return v.getLive(ctx, name, target)
 	case s.kind == nil:
+		v.blind = v.blind || s.Action == Unknown
 		return fmt.Errorf("the cluster would refuse %s", s.Object)
 	case v.planned(s):
 		s.future.DeepCopyInto(target)
+		v.blind = v.blind || (s.Action == Unknown && s.isNew())
 	default:
 		s.object.DeepCopyInto(target)
 	}
@@ -143,34 +148,6 @@ func (v *view) List(ctx context.Context, into client.ObjectList, opts ...client.
 		}
 	}
 	return nil
-}
-
-// secretReader reads the manifests' Secrets, else the cluster's, else stands in
-// for the connection details of a resource that is to be created.
-func (v *view) secretReader(ctx context.Context) kind.SecretReader {
-	return func(ref kind.SecretRef) (map[string][]byte, error) {
-		name := v.own.Secret(ref.Namespace, ref.Name)
-		has := func(data map[string][]byte) bool {
-			_, hasKey := data[ref.Key]
-			return hasKey || (data != nil && ref.Key == "")
-		}
-		if has(v.secrets[name]) {
-			return v.secrets[name], nil
-		}
-		if !v.Cluster.IsNone() {
-			secret, err := v.Cluster.Secrets.Get(ctx, name)
-			if client.IgnoreNotFound(err) != nil {
-				return nil, failure.New(failure.SecretUnavailable, "cannot read Secret %q: %v", name, err)
-			}
-			if err == nil && has(secret.Data) {
-				return secret.Data, nil
-			}
-		}
-		if v.creates(func(s *subject) bool { written, _ := s.object.ConnectionSecret(); return written == name }) != nil {
-			return unknown.Secret(ref)
-		}
-		return nil, failure.New(failure.SecretUnavailable, "neither the manifests nor the cluster have a Secret %q with the key %q", name, ref.Key)
-	}
 }
 
 // home stands in for the ID of a home that is to be created, and is "" for any other.
