@@ -46,7 +46,7 @@ Exit status: 0 if nothing blocks or changes, 2 if something changes or would be 
 		}
 		// The steps give the providers the flags that tenants need. But a tenant's host must not get the user's own credentials.
 		access.azure.Tenants.AllowTenantFiles = true
-		access.azure.Tenants.AllowTenantEndpoints = access.azure.Tenants.AllowTenantEndpoints || access.azure.Credentials == ""
+		access.azure.Tenants.AllowTenantEndpoints = access.azure.Tenants.AllowTenantEndpoints || !access.azure.HasIdentity()
 		cloud, err := access.azure.Open(c, f.Kinds)
 		if err != nil {
 			return err

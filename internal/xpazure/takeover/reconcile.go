@@ -23,7 +23,7 @@ var outOfReach = []failure.Reason{
 }
 
 // unplanned reports whether a plan can't say all that would be written for an object.
-func unplanned(item plan.Item) bool { return item.Action == plan.Fail || item.Action == "unknown" }
+func unplanned(item plan.Item) bool { return item.Action == plan.Fail || item.Action == plan.Unknown }
 
 // reconcile finds what a plan says beside its writes.
 func (f findings) reconcile(first plan.Report, objects []*unstructured.Unstructured) {

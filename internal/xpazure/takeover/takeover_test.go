@@ -221,7 +221,7 @@ func TestVerdict(t *testing.T) {
 		"an adoption":               {plan.Item{Action: plan.None, Notes: []string{"the object adopts it"}}, &route.Route{}, Attention},
 		"a failure":                 {plan.Item{Action: plan.Fail, Reason: failure.ResourceContested}, &route.Route{}, Blocked},
 		"a failure that is ours":    {plan.Item{Action: plan.Fail, Reason: failure.CredentialsUnavailable}, &route.Route{}, Incomplete},
-		"a resource that's unknown": {plan.Item{Action: "unknown"}, &route.Route{}, Incomplete},
+		"a resource that's unknown": {plan.Item{Action: plan.Unknown}, &route.Route{}, Incomplete},
 		"no route":                  {plan.Item{Action: plan.None}, nil, Incomplete},
 		"a blocked route":           {plan.Item{Action: plan.None}, &route.Route{Blockers: []string{"a"}}, Blocked},
 	} {
