@@ -17,16 +17,19 @@ import (
 // result is incomplete, neither does a missing field: a stand-in may set it, or excuse it.
 func (s *Server) Typed(sketch *unstructured.Unstructured) (_ *unstructured.Unstructured, incomplete bool) {
 	o := sketch.DeepCopy()
-	_, v, ok := s.schemaOf(o.GroupVersionKind())
+	a, v, ok := s.schemaOf(o.GroupVersionKind())
 	if !ok {
 		return o, false
 	}
 	var t typer
-	if spec, ok := o.Object["spec"].(map[string]any); ok {
+	if spec := o.Object["spec"]; a.kind != nil && unknown.Is(spec) {
+		o.Object["spec"] = map[string]any{"forProvider": spec, "managementPolicies": spec}
+	}
+	if spec, ok := o.Object["spec"].(map[string]any); ok && a.kind != nil {
 		t.incomplete = unknown.Is(spec["initProvider"])
-		if unknown.In(spec["managementPolicies"]) {
-			t.incomplete = true
-			delete(spec, "managementPolicies") // By default an object writes, and so its values are judged.
+		if policies := spec["managementPolicies"]; policies != nil && unknown.In(policies) {
+			// These have the values judged, and don't ask whether the resource can be created.
+			t.incomplete, spec["managementPolicies"] = true, []any{"Observe", "Update"}
 		}
 	}
 	metadata := o.Object["metadata"]

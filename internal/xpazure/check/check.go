@@ -10,9 +10,11 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
+	"github.com/providerazure/provider-azure/internal/xpazure/composition"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
@@ -51,11 +53,16 @@ type result struct {
 	verdict
 
 	checked bool
+	// composed are the findings in a Composition's resources.
+	composed []Finding
 	// notes say what could not be checked.
 	notes []string
 }
 
 func resultOf(ctx context.Context, server *admission.Server, o manifest.Object) (r result, err error) {
+	if composition.Is(o) {
+		return resultOfComposition(ctx, server, o)
+	}
 	if !kinds.InFamily(o.GroupVersionKind().GroupKind()) {
 		return r, nil
 	}
@@ -86,6 +93,7 @@ func summarise(objects []manifest.Object, results []result, readErr error) Repor
 			report.Skipped++
 		}
 		report.add(Findings(objects[i], r.faults)...)
+		report.add(r.composed...)
 		report.Notes = append(report.Notes, r.notes...)
 	}
 	if partly := slices.DeleteFunc(results, func(r result) bool { return r.unavailable == nil }); len(partly) > 0 {
@@ -102,23 +110,26 @@ func summarise(objects []manifest.Object, results []result, readErr error) Repor
 	return report
 }
 
-// Findings places an object's faults in its file. A field gets one error and
-// one warning at most: later ones tend to follow from the first.
+// Findings places an object's faults in its file.
 func Findings(o manifest.Object, faults []admission.Fault) []Finding {
 	var findings []Finding
-	for _, fault := range faults {
-		f := about(o)
-		f.Severity, f.Path, f.Message = Error, asWritten(o.Unstructured, fault.Path), fault.Message
-		if fault.Warning {
-			f.Severity = Warning
-		}
-		f.Line = o.LineOf(f.Path)
-		if !slices.ContainsFunc(findings, func(other Finding) bool {
-			return other.Path == f.Path && other.Severity == f.Severity && f.Path != "" && f.Path != kind.ForProvider
-		}) {
-			findings = append(findings, f)
-		}
+	for _, fault := range foremost(o.Unstructured, faults) {
+		findings = append(findings, about(o).of(fault, o.LineOf(fault.Path)))
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
 	return findings
+}
+
+// foremost returns faults with the paths that the object has. A field keeps one error and
+// one warning at most: later ones tend to follow from the first.
+func foremost(o *unstructured.Unstructured, faults []admission.Fault) (kept []admission.Fault) {
+	for _, f := range faults {
+		f.Path = asWritten(o, f.Path)
+		if !slices.ContainsFunc(kept, func(other admission.Fault) bool {
+			return other.Path == f.Path && other.Warning == f.Warning && f.Path != "" && f.Path != kind.ForProvider
+		}) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }

@@ -31,8 +31,10 @@ type Finding struct {
 	Object kinds.Key `json:"object,omitzero"`
 	// Resource is a composed object's name within its Composition.
 	Resource string `json:"resource,omitempty"`
-	Path     string `json:"path,omitempty"`
-	Message  string `json:"message"`
+	// ResourceKind is set if Object is that Composition. Path is then the composed object's.
+	ResourceKind string `json:"resourceKind,omitempty"`
+	Path         string `json:"path,omitempty"`
+	Message      string `json:"message"`
 }
 
 // about starts a finding in an object.
@@ -40,12 +42,28 @@ func about(o manifest.Object) Finding {
 	return Finding{File: o.File, Object: kinds.KeyOf(o.Unstructured), Resource: o.GetAnnotations()[admission.ResourceName]}
 }
 
+// of completes a finding.
+func (f Finding) of(fault admission.Fault, line int) Finding {
+	f.Severity, f.Line, f.Path, f.Message = Error, line, fault.Path, fault.Message
+	if fault.Warning {
+		f.Severity = Warning
+	}
+	return f
+}
+
 // subject names the finding's object. One with no name goes by its name in its Composition.
 func (f Finding) subject() string {
-	if f.Object.Name == "" && f.Resource != "" {
-		return f.Object.Kind + " (" + f.Resource + ")"
+	object, resource := strings.TrimRight(f.Object.String(), " /"), ""
+	if f.Resource != "" {
+		resource = " (" + f.Resource + ")"
 	}
-	return strings.TrimRight(f.Object.String(), " /")
+	switch {
+	case f.ResourceKind != "":
+		return object + ": " + f.ResourceKind + resource
+	case f.Object.Name == "" && f.Resource != "":
+		return f.Object.Kind + resource
+	}
+	return object
 }
 
 // String has the form that editors and CI systems link to its line.
@@ -72,7 +90,7 @@ func place(file string, line int) string {
 
 // A Report is the outcome of a check.
 type Report struct {
-	// Checked counts the family's objects, and Skipped all others.
+	// Checked counts the family's objects and the Compositions in which one was read, and Skipped all others.
 	Checked  int       `json:"checked"`
 	Skipped  int       `json:"skipped"`
 	Errors   int       `json:"errors"`
