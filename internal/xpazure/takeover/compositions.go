@@ -34,6 +34,10 @@ func (f findings) compositions(set kinds.Set, all []*unstructured.Unstructured) 
 				c.notes = append(c.notes, "a kind would not work, as "+strings.TrimSpace(line))
 			}
 		}
+		if len(needs.Unresolved) > 0 {
+			f.add(Note, Compositions, "these Compositions compute a kind, or run code that is not inline, so only the objects that they have composed "+
+				"were looked at: give their sources to xpazure packages", kinds.KeyOf(composition))
+		}
 		for _, p := range needs.Packages {
 			for _, crd := range p.Kinds {
 				c.search(crd)

@@ -191,11 +191,12 @@ func TestCompositions(t *testing.T) {
 		"a template":      {`template: "` + source + `filter: {{ .a }}"`, []string{"changes: seems to set"}},
 		"a comment there": {`template: "` + source + `# filter: a"`, nil},
 		"a dropped kind":  {`source: "apiVersion = 'orbital.azure.upbound.io/v1beta1'\nkind = 'Spacecraft'"`, []string{"changes: Azure has retired Orbital"}},
+		"a computed kind": {`template: "apiVersion: groups.azuread.upbound.io/v1beta1\nkind: {{ .kind }}"`, []string{"note: compute a kind"}},
 		"another cloud":   {"resources: [{base: {apiVersion: s3.aws.upbound.io/v1beta1, kind: Bucket}}]", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			found := findings{}
-			found.compositions(set, parse(t, "{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, metadata: {name: a}, spec: {pipeline: [{input: {"+tc.input+"}}]}}\n"))
+			found.compositions(set, parse(t, "{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, metadata: {name: a}, spec: {pipeline: [{input: {apiVersion: pt.fn.crossplane.io/v1beta1, "+tc.input+"}}]}}\n"))
 			expect(t, found, tc.want...)
 		})
 	}
