@@ -165,7 +165,7 @@ endef
 
 test-crossplane: build-tested explain ## Install, upgrade and take over the packages on real Crossplane (Linux).
 	@$(call loaders_for,$(HOST))
-	cd release && $(GO_TEST_LIVE) -v ./test/crossplane $(TEST_FLAGS)
+	jq=$$(scripts/tools.sh jq); cd release && PATH="$$jq:$$PATH" $(GO_TEST_LIVE) -v ./test/crossplane $(TEST_FLAGS)
 
 .PHONY: test-plugin-example
 test-plugin-example: ## Run examples/plugins/dynamodb on the AWS plugin and moto (Linux on amd64). It fetches both once.

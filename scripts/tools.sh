@@ -7,6 +7,7 @@ KUBERNETES=1.34.3
 GOLANGCI_LINT=2.12.2
 ACTIONLINT=1.7.12
 COSIGN=3.0.4
+JQ=1.8.1
 MOTO=5.1.22
 MOTO_SHA256=1829b4617fe59707d5ce0352ee1d254db6bd9352e05c5b8c29b92cd254ef9e8d
 
@@ -111,9 +112,10 @@ aws)
 	cached "aws-$version" plugin_from_conda "terraform-provider-aws=$version"
 	;;
 moto) cached "moto-$MOTO" moto_from_conda ;;
+jq) needs_conda jq && cached "jq-$JQ" from_conda "jq=$JQ" ;;
 cosign) go_tool cosign "$COSIGN" github.com/sigstore/cosign/v3/cmd/cosign ;;
 *)
-	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread [<os>/<arch>]|loader <os>/<arch>|aws|moto" >&2
+	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread [<os>/<arch>]|loader <os>/<arch>|aws|moto|jq" >&2
 	exit 2
 	;;
 esac

@@ -15,8 +15,8 @@ const Prefix = "takeover-"
 
 const (
 	// major is that of provider-upjet-azure, and firstMinor is above any of its minor versions.
-	major, firstMinor = 2, 100_000
-	minorsPerMajor    = 1000
+	major, firstMinor      = 2, 100_000
+	majors, minorsPerMajor = 100, 1000
 )
 
 // Package returns the name of a package's takeover package.
@@ -28,8 +28,8 @@ func Tag(version string) (string, error) {
 	if err != nil || "v"+v.String() != version || v.Metadata() != "" {
 		return "", fmt.Errorf("the version %q is not of the form v1.2.3 or v1.2.3-rc.1", version)
 	}
-	if v.Major() >= minorsPerMajor || v.Minor() >= minorsPerMajor {
-		return "", fmt.Errorf("the version %q has no takeover tag: its major and minor numbers must be below %d", version, minorsPerMajor)
+	if v.Major() >= majors || v.Minor() >= minorsPerMajor {
+		return "", fmt.Errorf("the version %q has no takeover tag: its major number must be below %d, and its minor below %d", version, majors, minorsPerMajor)
 	}
 	return "v" + semver.New(major, firstMinor+v.Major()*minorsPerMajor+v.Minor(), v.Patch(), v.Prerelease(), "").String(), nil
 }

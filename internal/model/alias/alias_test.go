@@ -14,7 +14,7 @@ func TestTag(t *testing.T) {
 	// An empty tag stands for an error.
 	for version, want := range map[string]string{
 		"v1.2.3": "v2.101002.3", "v0.0.0-dev": "v2.100000.0-dev", "v12.999.40-rc.1": "v2.112999.40-rc.1",
-		"": "", "1.2.3": "", "v1.2": "", "v1.2.3+build": "", "v01.2.3": "", "v1.1000.0": "", "v1000.0.0": "",
+		"": "", "1.2.3": "", "v1.2": "", "v1.2.3+build": "", "v01.2.3": "", "v1.1000.0": "", "v100.0.0": "",
 	} {
 		if got, err := alias.Tag(version); got != want || (err != nil) != (want == "") {
 			t.Errorf("Tag(%q) = %q, %v; want %q", version, got, err, want)
@@ -34,7 +34,7 @@ func TestTagsSortAsTheirVersionsAndLeadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		draw := func() (version, tag *semver.Version) {
 			number := rapid.IntRange(0, 999)
-			text := fmt.Sprintf("v%d.%d.%d%s", number.Draw(t, "major"), number.Draw(t, "minor"), number.Draw(t, "patch"), rapid.SampledFrom([]string{"", "-rc.1"}).Draw(t, "pre"))
+			text := fmt.Sprintf("v%d.%d.%d%s", rapid.IntRange(0, 99).Draw(t, "major"), number.Draw(t, "minor"), number.Draw(t, "patch"), rapid.SampledFrom([]string{"", "-rc.1"}).Draw(t, "pre"))
 			got, err := alias.Tag(text)
 			if err != nil || !alias.Version(got).Equal(semver.MustParse(text)) {
 				t.Fatalf("%s has the tag %q, which leads to %s: %v", text, got, alias.Version(got), err)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"os"
 	"path/filepath"
@@ -19,6 +20,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -31,7 +33,10 @@ import (
 // Only one control plane may have it.
 const headlessIP = "127.2.0.1"
 
-// A kubelet runs one process for each Deployment with a replica, and routes
+// providerLabel names a pod's Provider.
+const providerLabel = "pkg.crossplane.io/provider"
+
+// A kubelet runs one process, with a Pod, for each Deployment with a replica, and routes
 // Services to them. It restarts a process that ends, and fails the test for it.
 type kubelet struct {
 	t *testing.T
@@ -41,6 +46,11 @@ type kubelet struct {
 
 	mu   sync.Mutex
 	pods map[types.UID]*pod // By Deployment.
+	// reference is the registry of the stand-in for provider-upjet-azure, if the kubelet watches over one.
+	reference string
+
+	// ending are the pods that no Deployment wants any more.
+	ending []*pod
 }
 
 type pod struct {
@@ -48,6 +58,8 @@ type pod struct {
 
 	template corev1.PodTemplateSpec
 	port     int
+	object   *corev1.Pod
+	endsAt   time.Time
 }
 
 func startKubelet(t *testing.T, c *controlPlane) *kubelet {
@@ -88,16 +100,30 @@ func (k *kubelet) syncPods(ctx context.Context) error {
 			k.mu.Lock()
 			delete(k.pods, uid)
 			k.mu.Unlock()
-			if err := p.Stop(); err != nil {
-				k.t.Logf("%s did not stop cleanly: %v", p.image(), err)
-			}
+			p.endsAt, k.ending = time.Now().Add(k.gracePeriod(p)), append(k.ending, p)
 		}
 	}
-	var errs []error
+	errs := []error{k.endPods(ctx)}
 	for i := range wanted {
 		errs = append(errs, k.syncPod(ctx, &wanted[i]))
 	}
 	return errors.Join(errs...)
+}
+
+// endPods stops the pods whose time is up.
+func (k *kubelet) endPods(ctx context.Context) (errs error) {
+	k.ending = slices.DeleteFunc(k.ending, func(p *pod) bool {
+		if time.Now().Before(p.endsAt) {
+			return false
+		}
+		if err := p.Stop(); err != nil {
+			k.t.Logf("%s did not stop cleanly: %v", p.image(), err)
+		}
+		err := client.IgnoreNotFound(k.c.Client.Delete(ctx, p.object))
+		errs = errors.Join(errs, err)
+		return err == nil
+	})
+	return errs
 }
 
 func (k *kubelet) syncPod(ctx context.Context, d *appsv1.Deployment) error {
@@ -106,6 +132,7 @@ func (k *kubelet) syncPod(ctx context.Context, d *appsv1.Deployment) error {
 		if err != nil {
 			return fmt.Errorf("cannot start %s: %w", d.Name, err)
 		}
+		k.checkStart(p)
 		k.mu.Lock()
 		k.pods[d.UID] = p
 		k.mu.Unlock()
@@ -166,8 +193,12 @@ func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec)
 		}
 		env = append(env, variable.Name+"="+value)
 	}
+	object := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: system, GenerateName: "pod-", Labels: maps.Clone(template.Labels)}, Spec: *template.Spec.DeepCopy()}
+	if err := k.c.Client.Create(ctx, object); err != nil {
+		return nil, err
+	}
 	process, err := k.c.StartProcess(ctx, sandbox.Command{Path: filepath.Join(root, image.Entrypoint[0]), Args: container.Args, Env: env})
-	return &pod{Process: process, template: template, port: port}, err
+	return &pod{Process: process, template: template, port: port, object: object}, err
 }
 
 func (k *kubelet) syncServices(ctx context.Context) error {
@@ -218,3 +249,5 @@ func (k *kubelet) find(selector labels.Set) *pod {
 }
 
 func (p *pod) image() string { return p.template.Spec.Containers[0].Image }
+
+func (p *pod) args() []string { return p.template.Spec.Containers[0].Args }

@@ -180,7 +180,11 @@ func (c *controlPlane) move(t *testing.T, name string, release xpkg.Release, mem
 
 func (c *controlPlane) awaitPackage(t *testing.T, name string, release xpkg.Release, member string) {
 	t.Helper()
-	want := reference(t, release, member)
+	c.awaitPackageAs(t, name, reference(t, release, member))
+}
+
+func (c *controlPlane) awaitPackageAs(t *testing.T, name, want string) {
+	t.Helper()
 	eventually(t, name+" is healthy on "+want, func() error {
 		p := provider(name)
 		if err := c.hasConditions(t, p, "Installed", "Healthy"); err != nil {
@@ -195,7 +199,7 @@ func (c *controlPlane) awaitPackage(t *testing.T, name string, release xpkg.Rele
 }
 
 func (c *controlPlane) pod(provider string) *pod {
-	return c.kubelet.find(labels.Set{"pkg.crossplane.io/provider": provider})
+	return c.kubelet.find(labels.Set{providerLabel: provider})
 }
 
 // wantProviders fails unless exactly these Providers exist, all healthy.
@@ -209,8 +213,13 @@ func (c *controlPlane) wantProviders(t *testing.T, want ...string) {
 		t.Fatalf("the Providers are %q, want %q", got, want)
 	}
 	for _, name := range want {
-		eventually(t, name+" is healthy", func() error { return c.hasConditions(t, provider(name), "Installed", "Healthy") })
+		c.awaitHealthy(t, provider(name))
 	}
+}
+
+func (c *controlPlane) awaitHealthy(t *testing.T, pkg *object) {
+	t.Helper()
+	eventually(t, pkg.GetName()+" is healthy", func() error { return c.hasConditions(t, pkg, "Installed", "Healthy") })
 }
 
 // azureCRDs returns the CRDs in the family's API groups, by name.

@@ -3,155 +3,285 @@
 package crossplane_test
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
-// relicCRD is a managed kind that only the stand-in's storage package has.
-const relicCRD = `---
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: relics.storage.azure.upbound.io}
-spec:
-  group: storage.azure.upbound.io
-  scope: Cluster
-  names: {kind: Relic, listKind: RelicList, plural: relics, singular: relic, categories: [crossplane, managed, azure]}
-  versions:
-    - name: v1beta1
-      served: true
-      storage: true
-      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
-`
-
-// TestTakeover follows docs/takeover.md. The stand-in is another
-// organisation's packages of the same binaries and CRDs. Its authorization
-// package plays a service that we don't ship, with a controller that would
-// really delete a resource.
-func TestTakeover(t *testing.T) {
-	t.Parallel()
-	t.Run("the family Provider was installed as a dependency", func(t *testing.T) { testTakeover(t, "others-provider-family-azure", false) })
-	t.Run("the family Provider has a name of its own", func(t *testing.T) { testTakeover(t, "azure-family", true) })
+// takeoverKinds are the CRDs of services that are active. Every further one costs time at each move.
+var takeoverKinds = []string{
+	"accounts.storage.azure.upbound.io", "accounts.storage.azure.m.upbound.io", "relics.storage.azure.upbound.io",
+	"roleassignments.authorization.azure.upbound.io", "kubernetesclusters.containerservice.azure.upbound.io", "applications.applications.azuread.upbound.io",
 }
 
-func testTakeover(t *testing.T, familyName string, ownName bool) {
-	t.Parallel()
-	c := startCrossplane(t, "*")
-	theirs, ours, next := c.release("others", "v2.0.0"), c.release("acme", "v1.0.0"), c.release("acme", "v1.1.0")
-	publish(t, theirs, family.Root, "authorization")
-	publishWith(t, theirs, "storage", relicCRD)
-	publish(t, ours, family.Root, "storage")
-	publish(t, next, family.Root, "storage")
+// An estate is a control plane with live objects, which a test moves between packages.
+type estate struct {
+	*controlPlane
 
-	c.apply(t, eagerRuntime)
-	if ownName {
-		c.install(t, familyName, theirs, family.Root, "default")
+	theirs, first, next xpkg.Release
+	// providers names the Provider of each member that moves.
+	providers map[string]string
+	// others are the Providers that keep their package.
+	others         []string
+	group, account *object
+	live           []*object
+	// survivors must never be made anew.
+	survivors []*object
+	uids      []types.UID
+}
+
+func newEstate(t *testing.T, members ...string) *estate {
+	t.Helper()
+	c := startCrossplane(t, takeoverKinds...)
+	e := &estate{controlPlane: c, theirs: c.release("others", "v2.3.0"), first: c.release("acme", "v1.0.0"), next: c.release("acme", "v1.1.0"), providers: map[string]string{}}
+	c.kubelet.watchOver(e.theirs.Registry)
+	for _, name := range members {
+		publishStandIn(t, e.theirs, name, family.Package(name))
 	}
-	c.install(t, storageProvider, theirs, "storage", "eager")
-	c.install(t, authorizationProvider, theirs, "authorization", "eager")
-	c.configure(t)
-	group := c.apply(t, "{apiVersion: azure.upbound.io/v1beta1, kind: ResourceGroup, metadata: {name: live}, spec: {forProvider: {location: westeurope}}}")
-	c.awaitReady(t, group)
-	account := c.apply(t, legacyAccount, "live")
-	grant := c.apply(t, `
+	publishTakeover(t, e.first, members...)
+	publishTakeover(t, e.next, members...)
+	return e
+}
+
+// fill creates the objects, and starts to count Azure's writes.
+func (e *estate) fill(t *testing.T) {
+	t.Helper()
+	e.configure(t)
+	e.group = e.apply(t, "{apiVersion: azure.upbound.io/v1beta1, kind: ResourceGroup, metadata: {name: live}, spec: {forProvider: {location: westeurope}}}")
+	e.awaitReady(t, e.group)
+	e.account = e.apply(t, legacyAccount, "live")
+	e.live = append(e.live, e.group, e.account)
+	e.awaitReady(t, e.live...)
+	e.awaitControl(t, activeCRDs(t, family.Root, "storage"), e.providers[family.Root], e.providers["storage"])
+	e.survivors = append(slices.Clone(e.live), named("azure.upbound.io/v1beta1", "ProviderConfig", "", "default"))
+	for _, name := range activeCRDs(t, family.Root, "storage") {
+		e.survivors = append(e.survivors, named("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", name))
+	}
+	e.uids = e.identities(t, e.survivors)
+	e.azure.ResetCalls()
+}
+
+// wantOn fails unless the members run a release, with one Provider each and the same objects, and Azure got no write.
+func (e *estate) wantOn(t *testing.T, release xpkg.Release) {
+	t.Helper()
+	names := slices.Clone(e.others)
+	for member, name := range e.providers {
+		e.awaitPackage(t, name, release, member)
+		e.awaitControl(t, activeCRDs(t, member), name)
+		names = append(names, name)
+	}
+	e.reconcile(t, e.live...)
+	e.wantBothVersions(t, e.account)
+	e.awaitReady(t, e.live...)
+	e.wantProviders(t, names...)
+	for _, configuration := range e.list(t, "pkg.crossplane.io/v1", "Configuration") {
+		e.awaitHealthy(t, &configuration)
+		if configuration.GetGeneration() != 1 {
+			t.Errorf("the Configuration %s was edited", configuration.GetName())
+		}
+	}
+	if after := e.identities(t, e.survivors); !slices.Equal(after, e.uids) {
+		t.Errorf("objects were made anew: their UIDs were %q and are %q", e.uids, after)
+	}
+	e.wantInAzure(t, e.account)
+	e.wantNoWrites(t)
+}
+
+// wantUnedited fails if the spec of one of the members' Providers was ever changed.
+func (e *estate) wantUnedited(t *testing.T) {
+	t.Helper()
+	for _, name := range e.providers {
+		p := provider(name)
+		if must(t, e.refresh(t, p)); p.GetGeneration() != 1 {
+			t.Errorf("the Provider %s was edited: %v", name, p.Object["spec"])
+		}
+	}
+}
+
+// wantNothingLeft fails if the way back has left something of ours.
+func (e *estate) wantNothingLeft(t *testing.T) {
+	t.Helper()
+	for _, o := range slices.Concat(e.list(t, "pkg.crossplane.io/v1beta1", "ImageConfig"), e.list(t, "pkg.crossplane.io/v1beta1", "DeploymentRuntimeConfig")) {
+		if strings.HasPrefix(o.GetName(), "takeover-") {
+			t.Errorf("the %s %s is left", o.GetKind(), o.GetName())
+		}
+	}
+}
+
+// TestTakeover runs the commands that `xpazure takeover` prints.
+func TestTakeover(t *testing.T) {
+	t.Parallel()
+	t.Run("a Configuration has installed the Providers", testTakeoverOfDependencies)
+	t.Run("the Providers have names of their own", testTakeoverOfOwnNames)
+}
+
+func testTakeoverOfDependencies(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t, family.Root, "storage", "containerservice")
+	// It plays a service that we don't ship, with a controller that needs the family's configurations.
+	publishStandIn(t, e.theirs, "authorization", "provider-azure-orbital")
+	e.providers[family.Root], e.providers["storage"] = "others-provider-family-azure", "others-provider-azure-storage"
+	e.others = []string{"others-provider-azure-orbital"}
+	var grant, relic *object
+
+	step(t, "the reference runs", func(t *testing.T) {
+		e.installConfiguration(t, "platform", e.theirs, map[string]string{"provider-family-azure": "v2.3.0", "provider-azure-storage": ">=v2.0.0", "provider-azure-orbital": "v2"})
+		grant = e.apply(t, `
 apiVersion: authorization.azure.upbound.io/v1beta1
 kind: RoleAssignment
 metadata: {name: readers}
-spec: {forProvider: {scope: %q, roleDefinitionName: Reader, principalId: 0b1ec700-0000-4000-8000-000000000001}}`, text(group, "status.atProvider.id"))
-	c.apply(t, "{apiVersion: storage.azure.upbound.io/v1beta1, kind: Relic, metadata: {name: old}, spec: {forProvider: {}}}")
-	c.awaitReady(t, account, grant)
-	c.awaitPolls(t, account)
-	c.awaitControl(t, crdNames(t, family.Root, "storage", "authorization"), familyName, storageProvider, authorizationProvider)
-
-	shipped := crdNames(t, family.Root, "storage")
-	survivors := []*object{group, account, named("azure.upbound.io/v1beta1", "ProviderConfig", "", "default")}
-	for _, name := range shipped {
-		survivors = append(survivors, named("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", name))
-	}
-	before := c.identities(t, survivors)
-	c.azure.ResetCalls()
-
-	moveAll := func(t *testing.T, release xpkg.Release) {
-		t.Helper()
-		c.move(t, familyName, release, family.Root)
-		c.move(t, storageProvider, release, "storage")
-		c.awaitControl(t, shipped, familyName, storageProvider)
-		c.reconcile(t, group, account)
-		c.awaitPolls(t, account)
-		c.wantBothVersions(t, account)
-		c.awaitReady(t, group, account)
-		c.wantProviders(t, familyName, storageProvider)
-		if after := c.identities(t, survivors); !slices.Equal(after, before) {
-			t.Errorf("objects were made anew: their UIDs were %q and are %q", before, after)
+spec: {forProvider: {scope: /subscriptions/%s, roleDefinitionName: Reader, principalId: 0b1ec700-0000-4000-8000-000000000001}}`, e.azure.Credentials().SubscriptionID)
+		relic = e.apply(t, "{apiVersion: storage.azure.upbound.io/v1beta1, kind: Relic, metadata: {name: old}, spec: {forProvider: {}}}")
+		e.live = append(e.live, grant)
+		e.fill(t)
+	})
+	step(t, "the switch", func(t *testing.T) {
+		steps := e.route(t, e.first).Steps
+		e.patch(t, relic, `{"metadata": {"ownerReferences": [{"apiVersion": %q, "kind": "ResourceGroup", "name": "live", "uid": %q, "controller": true}]}}`, e.group.GetAPIVersion(), e.group.GetUID())
+		out, err := e.command(t.Context(), "sh", "-c", steps[1].Commands[0]).CombinedOutput()
+		if must(t, e.refresh(t, relic)); err == nil || !strings.Contains(string(out), "is composed") || text(relic, "spec.managementPolicies[0]") != "Observe" {
+			t.Fatalf("want a composed object to be patched and not deleted, got %v: %s", err, out)
 		}
-		c.wantInAzure(t, account)
-		c.wantInAzure(t, grant)
-		c.wantNoWrites(t)
-	}
+		e.patch(t, relic, `{"metadata": {"ownerReferences": null}}`)
 
-	step(t, "objects of kinds that we don't ship are found and orphaned", func(t *testing.T) {
-		var found []string
-		for name, crd := range c.azureCRDs(t) {
-			if slices.Contains(shipped, name) {
-				continue
-			}
-			for _, o := range c.list(t, crd.Spec.Group+"/"+crd.Status.StoredVersions[0], crd.Spec.Names.Kind) {
-				found = append(found, o.GetKind())
-				c.patch(t, &o, `{"spec": {"managementPolicies": ["Observe"]}}`)
-				c.remove(t, &o)
-			}
-		}
-		if slices.Sort(found); !slices.Equal(found, []string{"Relic", "RoleAssignment"}) {
-			t.Errorf("found objects of the kinds %q", found)
+		e.follow(t, steps...)
+		e.wantOn(t, e.first.ForTakeover())
+		e.wantUnedited(t)
+		e.awaitGone(t, relic)
+		e.awaitPackageAs(t, e.others[0], e.theirs.Registry+"/provider-azure-orbital:v2.3.0")
+	})
+	step(t, "an upgrade", func(t *testing.T) {
+		e.follow(t, e.route(t, e.next).Steps...)
+		e.wantOn(t, e.next.ForTakeover())
+		e.wantUnedited(t)
+		if steps := e.route(t, e.next).Steps; len(steps) > 0 {
+			t.Errorf("there are steps left: %q", steps)
 		}
 	})
-	step(t, "the service that we don't ship is removed", func(t *testing.T) {
-		c.remove(t, provider(authorizationProvider))
-		c.awaitNoCRDs(t, "authorization")
+	step(t, "a further Configuration gets our service by itself", func(t *testing.T) {
+		e.installConfiguration(t, "clusters", e.theirs, map[string]string{"provider-azure-containerservice": "^2", "provider-azure-storage": "v2"})
+		e.providers["containerservice"] = "others-provider-azure-containerservice"
+		e.wantOn(t, e.next.ForTakeover())
 	})
-	step(t, "our packages take over", func(t *testing.T) {
-		c.stopResolvingDependencies(t, storageProvider)
-		moveAll(t, ours)
+	step(t, "one that asks for an exact version gets ours through the steps", func(t *testing.T) {
+		skipWithoutEntra(t)
+		publishStandIn(t, e.theirs, family.Entra, family.Package(family.Entra))
+		publishTakeover(t, e.next, family.Entra)
+		e.applyConfiguration(t, "identities", e.theirs, map[string]string{"provider-azuread": e.theirs.Version})
+		e.awaitCondition(t, named("pkg.crossplane.io/v1beta1", "Lock", "", "lock"), "Resolved", "DependencyResolutionFailed", "provider-azuread")
+		e.follow(t, e.route(t, e.next).Steps...)
+		e.providers[family.Entra] = "others-provider-azuread"
+		e.wantOn(t, e.next.ForTakeover())
 	})
-	step(t, "the next upgrade adds no second family", func(t *testing.T) { moveAll(t, next) })
-	step(t, "the way back", func(t *testing.T) { moveAll(t, theirs) })
+	step(t, "the way back", func(t *testing.T) {
+		back := e.route(t, e.next).Back
+		e.follow(t, back[:len(back)-1]...)
+		e.wantOn(t, e.theirs)
+		// The stand-in would release this Secret too, but it looks for such only at its start and every ten minutes.
+		secret := e.apply(t, `
+apiVersion: v1
+kind: Secret
+metadata: {name: held, namespace: default, labels: {azure.upbound.io/credentials: "true"}, finalizers: [azure.upbound.io/credentials, example.org/other]}`)
+		e.follow(t, back[len(back)-1])
+		if must(t, e.refresh(t, secret)); len(secret.GetLabels()) > 0 || !slices.Equal(secret.GetFinalizers(), []string{"example.org/other"}) {
+			t.Errorf("want only our finalizer and label removed, got %v", secret.Object["metadata"])
+		}
+		e.wantNothingLeft(t)
+		e.wantInAzure(t, grant)
+	})
 }
 
-// stopResolvingDependencies keeps a service from asking for its family package.
-// Where an edit makes no new revision, the running one stays in Crossplane's Lock.
-func (c *controlPlane) stopResolvingDependencies(t *testing.T, name string) {
-	t.Helper()
-	service := provider(name)
-	c.patch(t, service, `{"spec": {"skipDependencyResolution": true}}`)
-	eventually(t, "the current revision has the setting", func() error {
-		must(t, c.refresh(t, service))
-		revision := named("pkg.crossplane.io/v1", "ProviderRevision", "", text(service, "status.currentRevision"))
-		if err := c.refresh(t, revision); err != nil {
-			return err
-		}
-		if skip, _, _ := unstructured.NestedBool(revision.Object, "spec", "skipDependencyResolution"); !skip {
-			return errors.New("it still resolves dependencies")
-		}
-		return c.hasConditions(t, service, "Healthy")
+func testTakeoverOfOwnNames(t *testing.T) {
+	t.Parallel()
+	skipWithoutEntra(t)
+	e := newEstate(t, family.Root, "storage", family.Entra)
+	e.providers[family.Root], e.providers["storage"], e.providers[family.Entra] = "azure", "storage", "entra"
+	const flag = "--allow-tenant-endpoints"
+	var tenant *object
+
+	step(t, "azuread needs no family", func(t *testing.T) {
+		e.install(t, "entra", e.theirs, family.Entra, "default")
+		_ = e.Configure(t.Context(), e.azure) // It writes the Secret, and fails for the family's kinds.
+		e.apply(t, "{apiVersion: azuread.upbound.io/v1beta1, kind: ProviderConfig, metadata: {name: default}, spec: %s}", e.configSpec())
+		e.live = append(e.live, e.apply(t, "{apiVersion: applications.azuread.upbound.io/v1beta1, kind: Application, metadata: {name: deployer}, spec: {forProvider: {displayName: Deployer}}}"))
+		e.awaitReady(t, e.live...)
 	})
-	eventually(t, "the Lock is free of services", func() error {
-		lock := named("pkg.crossplane.io/v1beta1", "Lock", "", "lock")
-		must(t, c.refresh(t, lock))
-		lock.Object["packages"] = slices.DeleteFunc(lock.Object["packages"].([]any), func(entry any) bool {
-			return strings.Contains(entry.(map[string]any)["source"].(string), "/provider-azure")
-		})
-		return c.Client.Update(t.Context(), lock)
+	step(t, "the reference runs", func(t *testing.T) {
+		e.apply(t, eagerRuntime)
+		e.install(t, "azure", e.theirs, family.Root, "default")
+		e.install(t, "storage", e.theirs, "storage", "eager")
+		e.installConfiguration(t, "platform", e.theirs, map[string]string{"provider-azure-storage": "~2.3", "provider-azuread": "v2"})
+		e.fill(t)
+		e.apply(t, "{apiVersion: azure.m.upbound.io/v1beta1, kind: ProviderConfig, metadata: {name: team, namespace: %s}, spec: %s}", sandbox.SecretNamespace, e.configSpec())
+		tenant = e.apply(t, `
+apiVersion: azure.m.upbound.io/v1beta1
+kind: ResourceGroup
+metadata: {name: live, namespace: %s}
+spec: {managementPolicies: [Observe], providerConfigRef: {kind: ProviderConfig, name: team}, forProvider: {}}`, sandbox.SecretNamespace)
 	})
+	step(t, "the rehearsal writes nothing", func(t *testing.T) {
+		steps := e.route(t, e.first).Steps
+		e.follow(t, steps[:len(steps)-1]...)
+		e.patch(t, e.account, `{"spec": {"forProvider": {"tags": {"rehearsed": "yes"}}}}`)
+		e.awaitCondition(t, e.account, "DryRun", "WouldUpdate")
+		e.patch(t, e.account, `{"spec": {"forProvider": {"tags": null}}}`)
+		e.awaitCondition(t, e.account, "DryRun", "NoChange")
+	})
+	step(t, "a new run finishes the switch, with the settings and the flags that are needed", func(t *testing.T) {
+		e.follow(t, e.route(t, e.first).Steps...)
+		e.wantOn(t, e.first.ForTakeover())
+		e.wantUnedited(t)
+		e.awaitPolls(t, e.account)
+		e.awaitReady(t, tenant)
+		if args := e.pod("azure").args(); !slices.Equal(args, []string{flag}) {
+			t.Errorf("the family runs with %q", args)
+		}
+		if got := condition(e.account, "DryRun"); got.Reason != "" {
+			t.Errorf("the dry run goes on: %v", got)
+		}
+	})
+	step(t, "the way back", func(t *testing.T) {
+		// The stand-in would clear our conditions itself, but no provider has this kind.
+		relic := e.apply(t, "{apiVersion: storage.azure.upbound.io/v1beta1, kind: Relic, metadata: {name: old}, spec: {forProvider: {}}}")
+		must(t, e.Client.Status().Patch(t.Context(), relic, client.RawPatch(types.MergePatchType,
+			[]byte(`{"status": {"conditions": [{"type": "DryRun", "reason": "NoChange"}, {"type": "Ready", "reason": "Available"}]}}`))))
+		e.follow(t, e.route(t, e.first).Back...)
+		if must(t, e.refresh(t, relic)); condition(relic, "DryRun").Reason != "" || condition(relic, xpv2.TypeReady).Reason != "Available" {
+			t.Errorf("want only our condition removed, got %v", relic.Object["status"])
+		}
+		e.wantOn(t, e.theirs)
+		e.wantUnedited(t)
+		e.wantNothingLeft(t)
+	})
+	step(t, "Providers that name our packages get the reference's names again", func(t *testing.T) {
+		e.remove(t, named("pkg.crossplane.io/v1", "Configuration", "", "platform"))
+		publish(t, e.first, family.Root, "storage")
+		e.kubelet.watchOver("") // Nothing keeps two providers from writing at once on this way.
+		e.patch(t, provider("storage"), `{"spec": {"package": %q, "skipDependencyResolution": true}}`, reference(t, e.first, "storage"))
+		e.awaitPackage(t, "storage", e.first, "storage")
+		e.move(t, "azure", e.first, family.Root)
+
+		e.follow(t, e.route(t, e.next, "--from="+e.theirs.Registry).Steps...)
+		e.installConfiguration(t, "later", e.theirs, map[string]string{"provider-family-azure": "v2", "provider-azure-storage": ">=v2.0.0"})
+		e.wantOn(t, e.next.ForTakeover())
+	})
+}
+
+// configSpec is that of a configuration for the simulator.
+func (e *estate) configSpec() string {
+	return fmt.Sprintf("{metadataHost: %q, credentials: {source: Secret, secretRef: {namespace: %s, name: %s, key: %s}}}",
+		e.azure.Host(), sandbox.SecretNamespace, sandbox.SecretName, sandbox.SecretKey)
 }
 
 // awaitControl waits until the Providers' current revisions control the named
@@ -182,14 +312,16 @@ func (c *controlPlane) awaitControl(t *testing.T, crds []string, providers ...st
 	})
 }
 
-// crdNames returns the names of some members' CRDs.
-func crdNames(t *testing.T, members ...string) []string {
+// activeCRDs returns the names of the members' CRDs that an estate has.
+func activeCRDs(t *testing.T, members ...string) []string {
 	t.Helper()
 	var names []string
 	for _, name := range members {
 		for _, file := range member(t, name).CRDs {
 			group, plural, _ := strings.Cut(strings.TrimSuffix(file, ".yaml"), "_")
-			names = append(names, plural+"."+group)
+			if crd := plural + "." + group; name == family.Root || slices.Contains(takeoverKinds, crd) {
+				names = append(names, crd)
+			}
 		}
 	}
 	return names

@@ -26,7 +26,7 @@ func (p *planner) findObstacles() {
 
 // checkPrefix finds a rule that Crossplane would prefer to one of ours.
 func (p *planner) checkPrefix(theirs rule, match reference, ours rules) {
-	if best, matched := ours.best(match, rule.rewrites); matched != "" && theirs.rewrites() && best.role() != exception {
+	if best, matched := ours.best(match, rule.rewrites); theirs.rewrites() && (best.role() == pin || best.role() == guard) {
 		p.block("ImageConfig %q rewrites %s, and would win over ours for %s. Shorten its prefix to %s/, or delete it.", theirs.Name, match, matched, p.home)
 	}
 	if _, matched := ours.best(match, rule.setsRuntime); matched != "" && theirs.setsRuntime() {
@@ -94,6 +94,9 @@ func (p *planner) noteMember(m *member) {
 	}
 	if m.isOurs() {
 		return
+	}
+	if m.pkg() == familyPackage {
+		p.note("No takeover package brings the family along. If you rebuild this cluster from Git, keep Provider %q there, and the ImageConfigs of the steps.", m.provider)
 	}
 	if mirror, matched := foreign.best(m.wanted, rule.rewrites); matched != "" {
 		p.note("ImageConfig %q leads to a mirror. Crossplane rewrites a name only once, so it will pull ours straight from %s. Give --registry a mirror of ours if it can't.", mirror.Name, p.target.Registry)

@@ -38,8 +38,7 @@ type Target struct {
 	From string `json:"from,omitempty"`
 }
 
-// A Step is a list of POSIX shell commands. Each is one line, may be repeated, and
-// must succeed before the next is run.
+// A Step is a list of POSIX shell commands. Each is one line, and must succeed before the next is run.
 type Step struct {
 	Title    string   `json:"title"`
 	Why      string   `json:"why"`

@@ -59,18 +59,12 @@ type ruleRuntime struct {
 	ConfigRef name `json:"configRef"`
 }
 
-func newRule(suffix string, r role, match reference) rule {
+func newRule(suffix string, r role, from, to reference) rule {
 	return rule{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "pkg.crossplane.io/v1beta1", Kind: "ImageConfig"},
 		ObjectMeta: metav1.ObjectMeta{Name: alias.Prefix + suffix, Labels: map[string]string{roleLabel: string(r)}},
-		Spec:       ruleSpec{MatchImages: []prefix{{match}}},
+		Spec:       ruleSpec{MatchImages: []prefix{{from}}, RewriteImage: &prefix{to}},
 	}
-}
-
-func newRewrite(suffix string, r role, from, to reference) rule {
-	rewrite := newRule(suffix, r, from)
-	rewrite.Spec.RewriteImage = &prefix{to}
-	return rewrite
 }
 
 func (r rule) role() role        { return role(r.Labels[roleLabel]) }
@@ -132,12 +126,12 @@ func (p *planner) ours(pkg string) reference {
 // image returns what a member is to run.
 func (p *planner) image(m *member) reference { return p.ours(m.pkg()).at(p.tag) }
 
-func (p *planner) pin(m *member) rule { return newRewrite(m.pkg(), pin, m.wanted, p.image(m)) }
+func (p *planner) pin(m *member) rule { return newRule(m.pkg(), pin, m.wanted, p.image(m)) }
 
 // guards cover the services only in a cluster with a family, as a takeover package brings none along.
 func (p *planner) guards() (all rules) {
 	add := func(suffix, start string) {
-		all = append(all, newRewrite(suffix, guard, reference(p.home+"/"+start), p.ours(start)))
+		all = append(all, newRule(suffix, guard, reference(p.home+"/"+start), p.ours(start)))
 	}
 	if p.moving[0].pkg() == familyPackage {
 		add("family", familyPackage)
@@ -151,7 +145,7 @@ func (p *planner) guards() (all rules) {
 func (p *planner) exceptions() (all rules) {
 	for _, text := range p.staying {
 		if source := reference(text); p.guards().rewrite(source) != source {
-			all = append(all, newRewrite("except-"+source.dependencyName(), exception, source, p.rules.foreign().rewrite(source)))
+			all = append(all, newRule("except-"+source.dependencyName(), exception, source, p.rules.foreign().rewrite(source)))
 		}
 	}
 	return all

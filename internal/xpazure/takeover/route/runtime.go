@@ -56,7 +56,9 @@ func (p *planner) needsLiveRule(m *member) bool {
 
 // runtimeRule gives every version of a member's takeover package its settings.
 func (p *planner) runtimeRule(m *member, r role) rule {
-	settings := newRule(runtimeSuffix(m), r, p.ours(m.pkg())+":")
+	// The rewrite changes nothing. But Crossplane acts on an edit only if the rule has one.
+	images := p.ours(m.pkg()) + ":"
+	settings := newRule(runtimeSuffix(m), r, images, images)
 	config := m.runtimeConfig
 	if len(m.flags) > 0 {
 		settings.Annotations = map[string]string{flagsAnnotation: strings.Join(m.flags, " ")}

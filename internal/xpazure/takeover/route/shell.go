@@ -83,7 +83,7 @@ func awaitRevisions(members []*member) (commands []string) {
 	return commands
 }
 
-// awaitNoPod waits until no pod of the members passes a test. It goes on waiting while kubectl fails.
+// awaitNoPod waits until no pod of the members passes a test. A kubectl that fails proves nothing.
 func awaitNoPod(members []*member, test string) []string {
 	if len(members) == 0 {
 		return nil
@@ -94,6 +94,7 @@ func awaitNoPod(members []*member, test string) []string {
 	}
 	program := fmt.Sprintf(`[.items[] | select(.status.phase != "Failed" and .status.phase != "Succeeded") | .spec.containers[] | select(.name == %q and (%s))] | length`, runtimeContainer, test)
 	// With -o json kubectl prints an empty list even if it fails.
-	return []string{fmt.Sprintf(`until pods=$(kubectl get pod --all-namespaces -l %s -o json) && test "$(printf %%s "$pods" | jq %s)" = 0; do sleep 2; done`,
+	return []string{fmt.Sprintf(`(tries=0; until pods=$(kubectl get pod --all-namespaces -l %s -o json) && test "$(printf %%s "$pods" | jq %s)" = 0; do `+
+		`test $((tries += 1)) -lt 300 || { echo 'The former pods are still there after 10 minutes.' >&2; exit 1; }; sleep 2; done)`,
 		quote(podLabel+" in ("+strings.Join(names, ",")+")"), quote(program))}
 }
