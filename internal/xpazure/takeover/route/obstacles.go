@@ -3,6 +3,8 @@ package route
 import (
 	"slices"
 	"strings"
+
+	"github.com/providerazure/provider-azure/internal/model/alias"
 )
 
 const pausedAnnotation = "crossplane.io/paused"
@@ -91,6 +93,10 @@ func (p *planner) noteMember(m *member) {
 	}
 	if m.installed.Spec.SkipDependencyResolution && !m.direct {
 		p.note("Provider %q skips dependency resolution. This route has no need of that.", m.provider)
+	}
+	if p.isDowngrade(m) {
+		p.note("Provider %q runs v%s, which is later than %s. The steps take it back: give --version if you don't want that.",
+			m.provider, alias.Version(m.installed.Status.ResolvedPackage.version()), p.target.Version)
 	}
 	if m.isOurs() {
 		return

@@ -114,7 +114,9 @@ func TestSteps(t *testing.T) {
 			change: switched(first), target: next,
 			steps: []string{"family-azure:v2.101001.0", "RuntimeHealthy", "storage:v2.101001.0"}, never: []string{dryRunFlag, `"guard"`},
 		},
-		"a downgrade moves the family last": {change: switched(next), steps: []string{"storage:v2.101000.0", "RuntimeHealthy", "family-azure:v2.101000.0"}},
+		"a downgrade moves the family last": {
+			change: switched(next), steps: []string{"storage:v2.101000.0", "RuntimeHealthy", "family-azure:v2.101000.0"}, note: "runs v1.1.0, which is later than v1.0.0",
+		},
 		"a dependency that Crossplane has installed since is pinned, and goes back to the family's tag": {
 			change: func(f *fixture) {
 				switched(first)(f)
