@@ -60,6 +60,9 @@ func (p *pass) read(ctx context.Context) (*reconcile.Assessment, error) {
 	m := p.memory
 	last := m.quiet
 	m.quiet = nil
+	if err := p.shareOutputs(ctx); err != nil {
+		return nil, err
+	}
 	if err := p.prepare(ctx); err != nil {
 		return nil, err
 	}
@@ -81,6 +84,9 @@ func (p *pass) read(ctx context.Context) (*reconcile.Assessment, error) {
 	m.locked(func() { clear(m.secrets) })
 	request.Object = p.object.Copy()
 	p.resolution.Fill(request.Object)
+	if p.leaving {
+		asDeleting(&request)
+	}
 	a, err := p.Reconciler.Assess(ctx, connection, request)
 	if err == nil && a.Action != judge.None {
 		if a.Action == judge.Update && !m.changing && p.dryRunSetting(a) == "" {

@@ -44,6 +44,11 @@ func (c *claims) enter(k key, held, gained ownership.Claim) (rival ownership.Cla
 		woken = c.replace(k, gained)
 	} else if in := c.byResource[held.Resource]; !slices.Contains(in.waiting, k) {
 		in.waiting = append(in.waiting, k)
+		for other, claim := range in.claims {
+			if claim == rival && rival.Deleted {
+				woken = append(woken, other) // It may be waiting for a successor.
+			}
+		}
 	}
 	c.mu.Unlock()
 	c.wakeAll(woken)

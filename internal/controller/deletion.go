@@ -30,16 +30,22 @@ import (
 // maxNamed bounds the objects that a message names.
 const maxNamed = 10
 
-// leavesResource reports whether a deleted object can go without Azure being asked.
-func (p *pass) leavesResource(ctx context.Context) (bool, error) {
-	if !p.policy().ShouldDelete() {
-		return true, nil
+// goesAtOnce reports whether a deleted object can go without Azure being asked.
+func (p *pass) goesAtOnce(ctx context.Context) (goes bool, err error) {
+	note, leaves := "", !p.policy().ShouldDelete()
+	if !leaves {
+		note, leaves = judge.Disowns(p.key.kind, p.object, p.policy())
 	}
-	if note, disowns := judge.Disowns(p.key.kind, p.object, p.policy()); disowns {
-		p.tellLeft(note)
-		return true, nil
+	if !leaves {
+		return p.goesWithItsKind(ctx)
 	}
-	return p.goesWithItsKind(ctx)
+	if p.Crashes.Refuse(p.object) == nil {
+		if p.leaving, err = p.awaitsCounterpart(ctx); p.leaving || err != nil {
+			return false, err
+		}
+	}
+	p.tellLeft(note)
+	return true, nil
 }
 
 // vetDeletion has the last word on a deleted object whose resource was read. It

@@ -23,6 +23,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 	"github.com/providerazure/provider-azure/internal/reconcile/locate"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
+	"github.com/providerazure/provider-azure/internal/reconcile/publish"
 )
 
 // newcomerGrace is how long any new object's references may take to show whether
@@ -116,25 +117,31 @@ func (p *pass) succeeds(ctx context.Context, c candidate, leaving *reconcile.Ass
 		connection = leaving.Connection // It shows whether the object could be one at all.
 	}
 	kinship := p.Reconciler.Kinship(ctx, connection, request, unresolved == nil, leaving)
-	young, near := time.Since(o.GetCreationTimestamp().Time) < newcomerGrace, o.GetNamespace() == p.key.Namespace
+	counterpart := c.key.isCounterpartOf(p.key)
+	likely, near := counterpart || time.Since(o.GetCreationTimestamp().Time) < newcomerGrace, o.GetNamespace() == p.key.Namespace
 	switch {
 	case kinship == locate.Unrelated:
 		return false, nil
-	case !connected && !young && !near:
+	case !connected && !likely && !near:
 		return false, nil
 	case !connected:
 		return false, unconnected
 	case kinship == locate.Names:
 		return true, nil
 	case kinship == locate.Finds && unresolved == nil:
-		return p.matches(ctx, connection, request, leaving)
-	case young || (near && kinship != locate.Resembles):
+		matches, err := p.matches(ctx, connection, request, leaving)
+		// A counterpart that differs is still meant to succeed, so the resource must stay.
+		if !counterpart && err != nil && failure.From(err).Reason == failure.ResourceExists {
+			return false, nil
+		}
+		return matches, err
+	case likely || (near && kinship != locate.Resembles):
 		return false, unresolved
 	}
 	return false, nil
 }
 
-// matches reports whether an object would adopt a resource.
+// matches reports whether an object would adopt a resource. It fails with ResourceExists if the two differ.
 func (p *pass) matches(ctx context.Context, connection driver.Connection, request reconcile.Request, leaving *reconcile.Assessment) (bool, error) {
 	if err := p.Crashes.Refuse(request.Object); err != nil {
 		return false, err
@@ -150,24 +157,21 @@ func (p *pass) matches(ctx context.Context, connection driver.Connection, reques
 		return true, nil // It would set what the deletion is about to reset.
 	case a.Presence == locate.Present && a.Record.Tenure != record.Seen:
 		return true, nil
-	case err != nil && failure.From(err).Reason == failure.ResourceExists:
-		return false, nil
 	}
 	return false, err
 }
 
-// bequeath stores the resource in the successor, and gives it the connection Secret
-// that both name, which would otherwise go with the deleted object.
+// bequeath stores the resource in the successor, and gives it the connection Secret and
+// the ConfigMap that both name, which would otherwise go with the deleted object.
 func (p *pass) bequeath(ctx context.Context, c candidate, a *reconcile.Assessment) error {
 	heir := c.object
 	reconcile.HandOver(a, c.key.kind, heir, heir.Policy(p.ManagementPolicies))
-	err := p.live.Update(ctx, heir.Unstructured)
-	if theirs, _ := heir.ConnectionSecret(); err == nil {
-		if name, wanted := p.object.ConnectionSecret(); wanted && name == theirs {
-			err = p.editOwnSecret(ctx, name, func(secret *corev1.Secret) {
-				*metav1.GetControllerOfNoCopy(secret) = meta.AsController(meta.TypedReferenceTo(heir, c.key.gvk()))
-			})
-		}
+	err := p.bequeathStatus(ctx, c, a)
+	if err == nil {
+		err = p.live.Update(ctx, heir.Unstructured)
+	}
+	if err == nil {
+		err = p.bequeathOutputs(ctx, c)
 	}
 	switch {
 	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
@@ -178,4 +182,45 @@ func (p *pass) bequeath(ctx context.Context, c candidate, a *reconcile.Assessmen
 	p.tellLeft(fmt.Sprintf("Left %s to %s", a.ID, heir.Title()))
 	p.Events.Event(heir.Unstructured, corev1.EventTypeNormal, eventAdopted, fmt.Sprintf("Adopted %s from %s, which was deleted", a.ID, p.object.Title()))
 	return nil
+}
+
+// bequeathStatus tells a counterpart what was last observed. Some reads find a part of the
+// resource only by that, such as an application's password, and it would be made again.
+func (p *pass) bequeathStatus(ctx context.Context, c candidate, a *reconcile.Assessment) error {
+	if !c.key.isCounterpartOf(p.key) || a.Record.Tenure != record.Owned || p.object.AtProvider() == nil {
+		return nil
+	}
+	sent := c.object.Copy()
+	sent.SetAtProvider(p.object.Copy().AtProvider())
+	err := p.live.Status().Update(ctx, sent.Unstructured)
+	c.object.SetResourceVersion(sent.GetResourceVersion())
+	c.object.SetManagedFields(nil) // Sending none leaves the server's alone.
+	return err
+}
+
+func (p *pass) bequeathOutputs(ctx context.Context, c candidate) error {
+	heir := meta.AsController(meta.TypedReferenceTo(c.object, c.key.gvk()))
+	theirs, _ := c.object.ConnectionSecret()
+	if name, wanted := p.object.ConnectionSecret(); wanted && name == theirs {
+		if err := p.editOwnSecret(ctx, name, func(secret *corev1.Secret) { passControl(secret, heir) }); err != nil {
+			return err
+		}
+	}
+	name := publish.Of(p.key.kind, p.object).ConfigMap
+	if name.Name == "" || name != publish.Of(c.key.kind, c.object).ConfigMap {
+		return nil
+	}
+	configMaps := p.configMaps.ConfigMaps(name.Namespace)
+	configMap, err := configMaps.Get(ctx, name.Name, metav1.GetOptions{})
+	if err == nil && metav1.IsControlledBy(configMap, p.object) {
+		passControl(configMap, heir)
+		_, err = configMaps.Update(ctx, configMap, metav1.UpdateOptions{})
+	}
+	return client.IgnoreNotFound(err)
+}
+
+// passControl puts an heir, which may be an owner already, in the place of the controller.
+func passControl(o metav1.Object, heir metav1.OwnerReference) {
+	o.SetOwnerReferences(slices.DeleteFunc(o.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.Controller != nil && *ref.Controller }))
+	meta.AddOwnerReference(o, heir)
 }

@@ -28,6 +28,8 @@ type pass struct {
 	stored, object managed.Object
 	// queued is true while the object waits for a slot in its configuration's concurrency limit.
 	queued bool
+	// leaving is true for a deleted object that keeps its resource, and reads it only to hand it over.
+	leaving bool
 	// resolution is what the references have given.
 	resolution references.Resolution
 	// edition is that of the configuration, as the assessment began.
@@ -72,10 +74,10 @@ func (p *pass) open(ctx context.Context) (admitted bool, err error) {
 		return false, p.fail(ctx, err)
 	}
 	if deleted {
-		switch leaves, err := p.leavesResource(ctx); {
+		switch goes, err := p.goesAtOnce(ctx); {
 		case err != nil:
 			return false, p.fail(ctx, err)
-		case leaves:
+		case goes:
 			return false, p.release(ctx)
 		}
 	}
@@ -95,6 +97,8 @@ func (p *pass) proceed(ctx context.Context) (err error) {
 	switch {
 	case errors.Is(cause, errInterrupted):
 		return nil
+	case p.leaving:
+		return p.leave(ctx, a, cause)
 	case a == nil && cause == nil:
 		p.memory.poll(p.memory.uid, p.pollInterval())
 		return nil

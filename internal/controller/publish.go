@@ -174,7 +174,7 @@ func (p *pass) publisher() string { return p.key.gvk().GroupKind().String() + "/
 
 // filled returns a ConfigMap as it should be, unless it is somebody else's. All its data is the object's.
 func (p *pass) filled(current *corev1.ConfigMap, entries publish.Entries) (wanted *corev1.ConfigMap, absent publish.Entries, err error) {
-	if metav1.GetControllerOfNoCopy(current) == nil && current.Annotations[publishedFor] != p.publisher() {
+	if metav1.GetControllerOfNoCopy(current) == nil && current.Annotations[publishedFor] != p.publisher() && !isOwnedBy(current, p.object) {
 		return nil, nil, errors.New("it exists already, and is not this object's. Name another, or delete it")
 	}
 	wanted = current.DeepCopy()

@@ -76,7 +76,7 @@ func inRig(t *testing.T, before func(ctx context.Context, call string, report fu
 		r := &rig{T: t, azure: &fake.Driver{Before: before}, kind: kindtest.Sample(), events: events.NewFakeRecorder(1000)}
 		scheme := runtime.NewScheme()
 		r.must(namespacedv1beta1.AddToScheme(scheme))
-		r.kube = kubefake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(r.key("").empty()).Build()
+		r.kube = kubefake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(r.key("").empty(), key{kind: r.kind}.empty()).Build()
 		r.start()
 		defer func() { r.stop() }()
 		test(r)

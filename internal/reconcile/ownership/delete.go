@@ -27,6 +27,12 @@ const (
 // LetGo is the way out of a deletion that Azure may never allow.
 const LetGo = "If the resource is gone, or may stay, let the object go: set the annotation " + managed.OnDelete + " to " + string(providerconfig.OnDeleteKeep)
 
+// IsToldToKeep reports whether an object has taken that way out.
+func IsToldToKeep(o managed.Object) bool {
+	settings, _ := SettingsOf(o.GetAnnotations(), providerconfig.Spec{}) // The object reports a wrong word itself.
+	return settings.OnDelete == providerconfig.OnDeleteKeep
+}
+
 // FateOf is for a deleted object whose policies allow deleting.
 func FateOf(tenure record.Tenure, s Settings) Fate {
 	switch {
