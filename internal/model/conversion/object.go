@@ -1,6 +1,10 @@
 package conversion
 
 import (
+	"encoding/json"
+	"maps"
+	"slices"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -18,4 +22,13 @@ func To(k *kind.Kind, object *unstructured.Unstructured, version string) {
 		toObjects(k, object)
 	}
 	object.SetGroupVersionKind(gvk.GroupKind().WithVersion(version))
+}
+
+// Surplus returns the paths at which a v1beta2 object was given a list of several items, and shows only the first.
+func Surplus(object *unstructured.Unstructured) []string {
+	var rest remainders
+	if json.Unmarshal([]byte(object.GetAnnotations()[Annotation]), &rest) != nil {
+		return nil // Absent, or edited by hand.
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(rest)), func(path string) bool { return len(rest[path]) == 0 })
 }

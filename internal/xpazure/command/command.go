@@ -82,6 +82,7 @@ xpazure runs the providers' own code. It changes nothing, in Azure or in a clust
 		f.check(),
 		f.plan(),
 		f.importing(),
+		f.convert(),
 		f.status(),
 		f.takeover(),
 		versionCommand(),

@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
+var errNoObject = errors.New("not a Kubernetes object")
+
 // Parse returns the objects of one stream of YAML or JSON documents, with
 // Lists flattened. It reports faults as Read does, under the given file name.
 func Parse(file string, stream io.Reader) ([]Object, error) { return new(Reader).Parse(file, stream) }
@@ -100,12 +102,12 @@ func (p *parser) document(doc survey) {
 func (p *parser) object(value any, node *yaml.Node, items []int) {
 	fields, ok := value.(map[string]any)
 	if !ok {
-		p.fail(node.Line, errors.New("not a Kubernetes object: expected a map with apiVersion and kind"))
+		p.fail(node.Line, fmt.Errorf("%w: expected a map with apiVersion and kind", errNoObject))
 		return
 	}
 	for _, required := range []string{"apiVersion", "kind"} {
 		if text, _ := fields[required].(string); text == "" {
-			p.fail(node.Line, fmt.Errorf("not a Kubernetes object: it has no %s", required))
+			p.fail(node.Line, fmt.Errorf("%w: it has no %s", errNoObject, required))
 			return
 		}
 	}
