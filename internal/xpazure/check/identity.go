@@ -59,7 +59,7 @@ func newIdentities(objects []manifest.Object, results []result) *identities {
 		if r := results[i].resource; r != nil {
 			key.Name = ""
 			all.byKey[key] = append(all.byKey[key], i)
-			name := strings.ToLower(r.name())
+			name := r.shortName()
 			all.byName[name] = append(all.byName[name], i)
 			for key, value := range o.GetLabels() {
 				all.byLabel[label{key, value}] = append(all.byLabel[label{key, value}], i)
@@ -77,10 +77,20 @@ func (r *resource) name() string {
 	return r.object.GetName()
 }
 
+// shortName returns the external name in lower case, or its last segment if it is an ID.
+func (r *resource) shortName() string {
+	name := r.name()
+	return strings.ToLower(name[strings.LastIndexByte(name, '/')+1:])
+}
+
 // writtenBy returns the identity of the resource that an object would write to, if the input tells it.
 func (all *identities) writtenBy(i int) (_ identity, known bool) {
 	r := all.results[i].resource
 	if r == nil || r.generated || !managed.Writes(r.policy) {
+		return identity{}, false
+	}
+	// Most objects have a name that no other has, which saves working out their IDs.
+	if r.kind.Declared.Identity.Argument != "" && len(all.byName[r.shortName()]) == 1 && unknown.Is(r.id) {
 		return identity{}, false
 	}
 	id := all.id(i)
