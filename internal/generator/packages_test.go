@@ -2,6 +2,7 @@ package generator
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -20,7 +21,7 @@ func TestANewKindChangesOnlyItsMember(t *testing.T) {
 		if bytes.Equal(content, before[name]) || slices.Contains(lists, name) {
 			continue
 		}
-		if changed++; !strings.Contains(name, "/farming") {
+		if changed++; !strings.Contains(name, "/farming") && path.Base(path.Dir(name)) != family.Package("farming") {
 			t.Errorf("%s has changed", name)
 		}
 	}

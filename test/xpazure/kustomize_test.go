@@ -100,6 +100,23 @@ func TestReferencesFollowARename(t *testing.T) {
 	})
 }
 
+func TestTheDemoNeedsTheComponentsUnderAPrefix(t *testing.T) {
+	t.Parallel()
+	sh := withComponents(t)
+	demo, err := os.ReadFile(filepath.Join(repository, "examples", "demo.yaml"))
+	must(t, err)
+	sh.write("app/demo.yaml", string(demo))
+	sh.write("app/kustomization.yaml", "{namePrefix: prod, resources: [demo.yaml]}")
+	sh.run(1, "check", "--strict", "-k", "app").has("docs/kustomize.md")
+
+	var components []string
+	for name := range strings.FieldsSeq(sh.run(0, "packages", "-k", "app").stdout) {
+		components = append(components, "../azure/"+name)
+	}
+	sh.write("app/kustomization.yaml", "{namePrefix: prod, resources: [demo.yaml], components: ["+strings.Join(components, ", ")+"]}")
+	sh.run(0, "check", "--strict", "-k", "app")
+}
+
 func TestTheExamplesReferencesFollowAPrefix(t *testing.T) {
 	t.Parallel()
 	sh := withComponents(t)

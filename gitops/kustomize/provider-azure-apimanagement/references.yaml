@@ -227,6 +227,16 @@ nameReference:
   - {group: apimanagement.azure.upbound.io, kind: WorkspaceNamedValue, path: spec/initProvider/valueSecretRef}
   - {group: apimanagement.azure.upbound.io, kind: WorkspacePolicy, path: spec/forProvider/xmlLinkSecretRef}
   - {group: apimanagement.azure.upbound.io, kind: WorkspacePolicy, path: spec/initProvider/xmlLinkSecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: apimanagement.azure.m.upbound.io, kind: Logger, path: spec/forProvider/resourceIdRef/name}
+  - {group: apimanagement.azure.m.upbound.io, kind: Logger, path: spec/initProvider/resourceIdRef/name}
+  - {group: apimanagement.azure.upbound.io, kind: Logger, path: spec/forProvider/resourceIdRef/name}
+  - {group: apimanagement.azure.upbound.io, kind: Logger, path: spec/initProvider/resourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: apimanagement.azure.upbound.io, kind: Logger, path: spec/forProvider/resourceIdRef/name}
+  - {group: apimanagement.azure.upbound.io, kind: Logger, path: spec/initProvider/resourceIdRef/name}
 - group: apimanagement.azure.m.upbound.io
   kind: API
   fieldSpecs:
@@ -683,16 +693,6 @@ nameReference:
   fieldSpecs:
   - {group: apimanagement.azure.upbound.io, kind: RedisCache, path: spec/forProvider/redisCacheIdRef/name}
   - {group: apimanagement.azure.upbound.io, kind: RedisCache, path: spec/initProvider/redisCacheIdRef/name}
-- group: insights.azure.m.upbound.io
-  kind: ApplicationInsights
-  fieldSpecs:
-  - {group: apimanagement.azure.m.upbound.io, kind: Logger, path: spec/forProvider/resourceIdRef/name}
-  - {group: apimanagement.azure.m.upbound.io, kind: Logger, path: spec/initProvider/resourceIdRef/name}
-- group: insights.azure.upbound.io
-  kind: ApplicationInsights
-  fieldSpecs:
-  - {group: apimanagement.azure.upbound.io, kind: Logger, path: spec/forProvider/resourceIdRef/name}
-  - {group: apimanagement.azure.upbound.io, kind: Logger, path: spec/initProvider/resourceIdRef/name}
 - group: keyvault.azure.m.upbound.io
   kind: Certificate
   fieldSpecs:

@@ -4,72 +4,132 @@ nameReference:
   fieldSpecs:
   - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
   - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: ManagementLock, path: spec/forProvider/scopeRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: ManagementLock, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: MarketplaceRoleAssignment, path: spec/forProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: MarketplaceRoleAssignment, path: spec/forProvider/principalIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: MarketplaceRoleAssignment, path: spec/initProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: MarketplaceRoleAssignment, path: spec/initProvider/principalIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PimActiveRoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: PimActiveRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PimActiveRoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: PimActiveRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/resourceIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/resourceIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/resourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/scopeRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: RoleDefinition, path: spec/forProvider/assignableScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: RoleDefinition, path: spec/forProvider/scopeRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: RoleDefinition, path: spec/initProvider/assignableScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: RoleDefinition, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: RoleManagementPolicy, path: spec/forProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: RoleManagementPolicy, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
   - {group: authorization.azure.m.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: TrustedAccessRoleBinding, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: TrustedAccessRoleBinding, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/forProvider/scopeRef/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/forProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/forProvider/principalIdRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/initProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/initProvider/principalIdRef/name}
   - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/resourceIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/resourceIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/forProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/initProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/initProvider/scopeRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/forProvider/assignableScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/forProvider/scopeRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/initProvider/assignableScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/forProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
   - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/initProvider/sourceResourceIdRef/name}
 - version: v1beta2
   fieldSpecs:
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/forProvider/scopeRef/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/forProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/forProvider/principalIdRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/initProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/initProvider/principalIdRef/name}
   - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/resourceIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/resourceIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/forProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/initProvider/delegatedManagedIdentityResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/initProvider/scopeRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/forProvider/assignableScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/forProvider/scopeRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/initProvider/assignableScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/forProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
   - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/initProvider/sourceResourceIdRef/name}
 - group: authorization.azure.m.upbound.io
   kind: ManagementGroupPolicyAssignment
   fieldSpecs:
@@ -104,9 +164,7 @@ nameReference:
   kind: ResourcePolicyAssignment
   fieldSpecs:
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/policyAssignmentIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/policyAssignmentIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/resourceIdRef/name}
 - group: authorization.azure.m.upbound.io
   kind: RoleDefinition
   fieldSpecs:
@@ -159,9 +217,7 @@ nameReference:
   kind: ResourcePolicyAssignment
   fieldSpecs:
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/policyAssignmentIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/policyAssignmentIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/resourceIdRef/name}
 - group: authorization.azure.upbound.io
   kind: RoleDefinition
   fieldSpecs:
@@ -191,16 +247,10 @@ nameReference:
 - group: azure.m.upbound.io
   kind: ResourceGroup
   fieldSpecs:
-  - {group: authorization.azure.m.upbound.io, kind: ManagementLock, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ManagementLock, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/resourceGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/resourceGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyExemption, path: spec/forProvider/resourceGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceManagementPrivateLink, path: spec/forProvider/resourceGroupNameRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/scopeRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: RoleManagementPolicy, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/scopeRef/name}
 - group: azure.upbound.io
   kind: ProviderConfig
   fieldSpecs:
@@ -208,16 +258,10 @@ nameReference:
 - group: azure.upbound.io
   kind: ResourceGroup
   fieldSpecs:
-  - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/resourceGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/resourceGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyExemption, path: spec/forProvider/resourceGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceManagementPrivateLink, path: spec/forProvider/resourceGroupNameRef/name}
-  - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.upbound.io, kind: RoleAssignment, path: spec/initProvider/scopeRef/name}
-  - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/scopeRef/name}
 - group: containerservice.azure.m.upbound.io
   kind: KubernetesCluster
   fieldSpecs:
@@ -226,16 +270,6 @@ nameReference:
   kind: KubernetesCluster
   fieldSpecs:
   - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/forProvider/kubernetesClusterIdRef/name}
-- group: machinelearningservices.azure.m.upbound.io
-  kind: Workspace
-  fieldSpecs:
-  - {group: authorization.azure.m.upbound.io, kind: TrustedAccessRoleBinding, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: TrustedAccessRoleBinding, path: spec/initProvider/sourceResourceIdRef/name}
-- group: machinelearningservices.azure.upbound.io
-  kind: Workspace
-  fieldSpecs:
-  - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/initProvider/sourceResourceIdRef/name}
 - group: managedidentity.azure.m.upbound.io
   kind: UserAssignedIdentity
   fieldSpecs:
@@ -264,47 +298,21 @@ nameReference:
   - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyExemption, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/forProvider/managementGroupIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: PimActiveRoleAssignment, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: PimActiveRoleAssignment, path: spec/initProvider/scopeRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PolicyDefinition, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PolicyDefinition, path: spec/initProvider/managementGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PolicySetDefinition, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PolicySetDefinition, path: spec/initProvider/managementGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceManagementPrivateLinkAssociation, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceManagementPrivateLinkAssociation, path: spec/initProvider/managementGroupIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: RoleDefinition, path: spec/forProvider/assignableScopesRefs/name}
-  - {group: authorization.azure.m.upbound.io, kind: RoleDefinition, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: RoleDefinition, path: spec/initProvider/assignableScopesRefs/name}
-  - {group: authorization.azure.m.upbound.io, kind: RoleDefinition, path: spec/initProvider/scopeRef/name}
 - group: management.azure.upbound.io
   kind: ManagementGroup
   fieldSpecs:
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyExemption, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/forProvider/managementGroupIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.upbound.io, kind: PimActiveRoleAssignment, path: spec/initProvider/scopeRef/name}
-  - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: PolicyDefinition, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: PolicyDefinition, path: spec/initProvider/managementGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: PolicySetDefinition, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: PolicySetDefinition, path: spec/initProvider/managementGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceManagementPrivateLinkAssociation, path: spec/forProvider/managementGroupIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceManagementPrivateLinkAssociation, path: spec/initProvider/managementGroupIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/forProvider/assignableScopesRefs/name}
-  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/forProvider/scopeRef/name}
-  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/initProvider/assignableScopesRefs/name}
-  - {group: authorization.azure.upbound.io, kind: RoleDefinition, path: spec/initProvider/scopeRef/name}
-- group: network.azure.m.upbound.io
-  kind: VirtualNetwork
-  fieldSpecs:
-  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/resourceIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/resourceIdRef/name}
-- group: network.azure.upbound.io
-  kind: VirtualNetwork
-  fieldSpecs:
-  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/resourceIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/resourceIdRef/name}

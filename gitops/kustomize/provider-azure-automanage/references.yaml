@@ -39,8 +39,18 @@ nameReference:
   fieldSpecs:
   - {group: automanage.azure.m.upbound.io, kind: VirtualMachineAutomanageConfigurationAssignment, path: spec/forProvider/virtualMachineIdRef/name}
   - {group: automanage.azure.m.upbound.io, kind: VirtualMachineAutomanageConfigurationAssignment, path: spec/initProvider/virtualMachineIdRef/name}
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: automanage.azure.m.upbound.io, kind: VirtualMachineAutomanageConfigurationAssignment, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: automanage.azure.m.upbound.io, kind: VirtualMachineAutomanageConfigurationAssignment, path: spec/initProvider/virtualMachineIdRef/name}
 - group: compute.azure.upbound.io
   kind: LinuxVirtualMachine
+  fieldSpecs:
+  - {group: automanage.azure.upbound.io, kind: VirtualMachineAutomanageConfigurationAssignment, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: automanage.azure.upbound.io, kind: VirtualMachineAutomanageConfigurationAssignment, path: spec/initProvider/virtualMachineIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachine
   fieldSpecs:
   - {group: automanage.azure.upbound.io, kind: VirtualMachineAutomanageConfigurationAssignment, path: spec/forProvider/virtualMachineIdRef/name}
   - {group: automanage.azure.upbound.io, kind: VirtualMachineAutomanageConfigurationAssignment, path: spec/initProvider/virtualMachineIdRef/name}

@@ -308,8 +308,18 @@ nameReference:
   fieldSpecs:
   - {group: automation.azure.m.upbound.io, kind: HybridRunbookWorker, path: spec/forProvider/vmResourceIdRef/name}
   - {group: automation.azure.m.upbound.io, kind: HybridRunbookWorker, path: spec/initProvider/vmResourceIdRef/name}
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: automation.azure.m.upbound.io, kind: HybridRunbookWorker, path: spec/forProvider/vmResourceIdRef/name}
+  - {group: automation.azure.m.upbound.io, kind: HybridRunbookWorker, path: spec/initProvider/vmResourceIdRef/name}
 - group: compute.azure.upbound.io
   kind: LinuxVirtualMachine
+  fieldSpecs:
+  - {group: automation.azure.upbound.io, kind: HybridRunbookWorker, path: spec/forProvider/vmResourceIdRef/name}
+  - {group: automation.azure.upbound.io, kind: HybridRunbookWorker, path: spec/initProvider/vmResourceIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachine
   fieldSpecs:
   - {group: automation.azure.upbound.io, kind: HybridRunbookWorker, path: spec/forProvider/vmResourceIdRef/name}
   - {group: automation.azure.upbound.io, kind: HybridRunbookWorker, path: spec/initProvider/vmResourceIdRef/name}

@@ -139,6 +139,28 @@ nameReference:
   - {group: compute.azure.upbound.io, kind: WindowsVirtualMachineScaleSet, path: spec/initProvider/adminPasswordSecretRef}
   - {group: compute.azure.upbound.io, kind: WindowsVirtualMachineScaleSet, path: spec/initProvider/customDataSecretRef}
   - {group: compute.azure.upbound.io, kind: WindowsVirtualMachineScaleSet, path: spec/initProvider/extension/protectedSettingsSecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: compute.azure.m.upbound.io, kind: ManagedDisk, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: ManagedDisk, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: Snapshot, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: Snapshot, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: ManagedDisk, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: ManagedDisk, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: Snapshot, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: Snapshot, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/initProvider/sourceResourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: compute.azure.upbound.io, kind: ManagedDisk, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: ManagedDisk, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: Snapshot, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: Snapshot, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/initProvider/sourceResourceIdRef/name}
 - group: applications.azuread.m.upbound.io
   kind: Application
   fieldSpecs:
@@ -360,8 +382,6 @@ nameReference:
   - {group: compute.azure.m.upbound.io, kind: Image, path: spec/initProvider/osDisk/managedDiskIdRef/name}
   - {group: compute.azure.m.upbound.io, kind: LinuxVirtualMachine, path: spec/forProvider/osManagedDiskIdRef/name}
   - {group: compute.azure.m.upbound.io, kind: LinuxVirtualMachine, path: spec/initProvider/osManagedDiskIdRef/name}
-  - {group: compute.azure.m.upbound.io, kind: ManagedDisk, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: compute.azure.m.upbound.io, kind: ManagedDisk, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: compute.azure.m.upbound.io, kind: ManagedDiskSASToken, path: spec/forProvider/managedDiskIdRef/name}
   - {group: compute.azure.m.upbound.io, kind: ManagedDiskSASToken, path: spec/initProvider/managedDiskIdRef/name}
   - {group: compute.azure.m.upbound.io, kind: Snapshot, path: spec/forProvider/sourceUriRef/name}
@@ -424,10 +444,6 @@ nameReference:
   fieldSpecs:
   - {group: compute.azure.m.upbound.io, kind: SharedImageVersion, path: spec/forProvider/osDiskSnapshotIdRef/name}
   - {group: compute.azure.m.upbound.io, kind: SharedImageVersion, path: spec/initProvider/osDiskSnapshotIdRef/name}
-  - {group: compute.azure.m.upbound.io, kind: Snapshot, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: compute.azure.m.upbound.io, kind: Snapshot, path: spec/initProvider/sourceResourceIdRef/name}
-  - {group: compute.azure.m.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: compute.azure.m.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/initProvider/sourceResourceIdRef/name}
 - group: compute.azure.m.upbound.io
   kind: VirtualMachine
   fieldSpecs:
@@ -438,6 +454,21 @@ nameReference:
   kind: VirtualMachineRestorePointCollection
   fieldSpecs:
   - {group: compute.azure.m.upbound.io, kind: VirtualMachineRestorePoint, path: spec/forProvider/virtualMachineRestorePointCollectionIdRef/name}
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineDataDiskAttachment, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineDataDiskAttachment, path: spec/initProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineExtension, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineGalleryApplicationAssignment, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineGalleryApplicationAssignment, path: spec/initProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineRestorePointCollection, path: spec/forProvider/sourceVirtualMachineIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineRestorePointCollection, path: spec/initProvider/sourceVirtualMachineIdRef/name}
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineRunCommand, path: spec/forProvider/virtualMachineIdRef/name}
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachineScaleSet
+  fieldSpecs:
+  - {group: compute.azure.m.upbound.io, kind: VirtualMachineScaleSetExtension, path: spec/forProvider/virtualMachineScaleSetIdRef/name}
 - group: compute.azure.upbound.io
   kind: AvailabilitySet
   fieldSpecs:
@@ -587,8 +618,6 @@ nameReference:
   - {group: compute.azure.upbound.io, kind: Image, path: spec/initProvider/osDisk/managedDiskIdRef/name}
   - {group: compute.azure.upbound.io, kind: LinuxVirtualMachine, path: spec/forProvider/osManagedDiskIdRef/name}
   - {group: compute.azure.upbound.io, kind: LinuxVirtualMachine, path: spec/initProvider/osManagedDiskIdRef/name}
-  - {group: compute.azure.upbound.io, kind: ManagedDisk, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: compute.azure.upbound.io, kind: ManagedDisk, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: compute.azure.upbound.io, kind: ManagedDiskSASToken, path: spec/forProvider/managedDiskIdRef/name}
   - {group: compute.azure.upbound.io, kind: ManagedDiskSASToken, path: spec/initProvider/managedDiskIdRef/name}
   - {group: compute.azure.upbound.io, kind: Snapshot, path: spec/forProvider/sourceUriRef/name}
@@ -651,10 +680,6 @@ nameReference:
   fieldSpecs:
   - {group: compute.azure.upbound.io, kind: SharedImageVersion, path: spec/forProvider/osDiskSnapshotIdRef/name}
   - {group: compute.azure.upbound.io, kind: SharedImageVersion, path: spec/initProvider/osDiskSnapshotIdRef/name}
-  - {group: compute.azure.upbound.io, kind: Snapshot, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: compute.azure.upbound.io, kind: Snapshot, path: spec/initProvider/sourceResourceIdRef/name}
-  - {group: compute.azure.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: compute.azure.upbound.io, kind: VirtualMachineImplicitDataDiskFromSource, path: spec/initProvider/sourceResourceIdRef/name}
 - group: compute.azure.upbound.io
   kind: VirtualMachine
   fieldSpecs:
@@ -665,6 +690,21 @@ nameReference:
   kind: VirtualMachineRestorePointCollection
   fieldSpecs:
   - {group: compute.azure.upbound.io, kind: VirtualMachineRestorePoint, path: spec/forProvider/virtualMachineRestorePointCollectionIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: compute.azure.upbound.io, kind: VirtualMachineDataDiskAttachment, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineDataDiskAttachment, path: spec/initProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineExtension, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineGalleryApplicationAssignment, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineGalleryApplicationAssignment, path: spec/initProvider/virtualMachineIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineRestorePointCollection, path: spec/forProvider/sourceVirtualMachineIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineRestorePointCollection, path: spec/initProvider/sourceVirtualMachineIdRef/name}
+  - {group: compute.azure.upbound.io, kind: VirtualMachineRunCommand, path: spec/forProvider/virtualMachineIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachineScaleSet
+  fieldSpecs:
+  - {group: compute.azure.upbound.io, kind: VirtualMachineScaleSetExtension, path: spec/forProvider/virtualMachineScaleSetIdRef/name}
 - group: keyvault.azure.m.upbound.io
   kind: Key
   fieldSpecs:

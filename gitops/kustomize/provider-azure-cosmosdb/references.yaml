@@ -22,13 +22,17 @@ nameReference:
   - {group: cosmosdb.azure.m.upbound.io, kind: MongoClusterUser, path: spec/forProvider/objectIdRef/name}
   - {group: cosmosdb.azure.m.upbound.io, kind: MongoClusterUser, path: spec/initProvider/objectIdRef/name}
   - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: Account, path: spec/forProvider/networkAclBypassIdsRefs/name}
   - {group: cosmosdb.azure.upbound.io, kind: Account, path: spec/initProvider/networkAclBypassIdsRefs/name}
   - {group: cosmosdb.azure.upbound.io, kind: MongoClusterUser, path: spec/forProvider/objectIdRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: MongoClusterUser, path: spec/initProvider/objectIdRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/scopeRef/name}
 - version: v1beta2
   fieldSpecs:
   - {group: cosmosdb.azure.upbound.io, kind: Account, path: spec/forProvider/networkAclBypassIdsRefs/name}
@@ -36,7 +40,9 @@ nameReference:
   - {group: cosmosdb.azure.upbound.io, kind: MongoClusterUser, path: spec/forProvider/objectIdRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: MongoClusterUser, path: spec/initProvider/objectIdRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/principalIdRef/name}
+  - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/principalIdRef/name}
+  - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/scopeRef/name}
 - group: azure.m.upbound.io
   kind: ClusterProviderConfig
   fieldSpecs:
@@ -101,9 +107,7 @@ nameReference:
   - {group: cosmosdb.azure.m.upbound.io, kind: SQLDatabase, path: spec/forProvider/accountNameRef/name}
   - {group: cosmosdb.azure.m.upbound.io, kind: SQLDedicatedGateway, path: spec/forProvider/cosmosdbAccountIdRef/name}
   - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/accountNameRef/name}
-  - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/accountNameRef/name}
-  - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleDefinition, path: spec/forProvider/accountNameRef/name}
   - {group: cosmosdb.azure.m.upbound.io, kind: SQLRoleDefinition, path: spec/initProvider/accountNameRef/name}
   - {group: cosmosdb.azure.m.upbound.io, kind: SQLStoredProcedure, path: spec/forProvider/accountNameRef/name}
@@ -170,9 +174,7 @@ nameReference:
   - {group: cosmosdb.azure.upbound.io, kind: SQLDatabase, path: spec/forProvider/accountNameRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLDedicatedGateway, path: spec/forProvider/cosmosdbAccountIdRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/accountNameRef/name}
-  - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/accountNameRef/name}
-  - {group: cosmosdb.azure.upbound.io, kind: SQLRoleAssignment, path: spec/initProvider/scopeRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLRoleDefinition, path: spec/forProvider/accountNameRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLRoleDefinition, path: spec/initProvider/accountNameRef/name}
   - {group: cosmosdb.azure.upbound.io, kind: SQLStoredProcedure, path: spec/forProvider/accountNameRef/name}

@@ -7,6 +7,22 @@ nameReference:
   - {group: dashboard.azure.m.upbound.io, kind: Grafana, path: spec/initProvider/smtp/passwordSecretRef/name}
   - {group: dashboard.azure.upbound.io, kind: Grafana, path: spec/forProvider/smtp/passwordSecretRef}
   - {group: dashboard.azure.upbound.io, kind: Grafana, path: spec/initProvider/smtp/passwordSecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: dashboard.azure.m.upbound.io, kind: Grafana, path: spec/forProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
+  - {group: dashboard.azure.m.upbound.io, kind: Grafana, path: spec/initProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
+  - {group: dashboard.azure.m.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
+  - {group: dashboard.azure.m.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
+  - {group: dashboard.azure.upbound.io, kind: Grafana, path: spec/forProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
+  - {group: dashboard.azure.upbound.io, kind: Grafana, path: spec/initProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
+  - {group: dashboard.azure.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
+  - {group: dashboard.azure.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: dashboard.azure.upbound.io, kind: Grafana, path: spec/forProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
+  - {group: dashboard.azure.upbound.io, kind: Grafana, path: spec/initProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
+  - {group: dashboard.azure.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
+  - {group: dashboard.azure.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
 - group: azure.m.upbound.io
   kind: ClusterProviderConfig
   fieldSpecs:
@@ -39,20 +55,6 @@ nameReference:
   - {group: dashboard.azure.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/forProvider/grafanaIdRef/name}
   - {group: dashboard.azure.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceRegionRef/name}
   - {group: dashboard.azure.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceRegionRef/name}
-- group: insights.azure.m.upbound.io
-  kind: MonitorWorkspace
-  fieldSpecs:
-  - {group: dashboard.azure.m.upbound.io, kind: Grafana, path: spec/forProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
-  - {group: dashboard.azure.m.upbound.io, kind: Grafana, path: spec/initProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
-  - {group: dashboard.azure.m.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
-  - {group: dashboard.azure.m.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
-- group: insights.azure.upbound.io
-  kind: MonitorWorkspace
-  fieldSpecs:
-  - {group: dashboard.azure.upbound.io, kind: Grafana, path: spec/forProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
-  - {group: dashboard.azure.upbound.io, kind: Grafana, path: spec/initProvider/azureMonitorWorkspaceIntegrations/resourceIdRef/name}
-  - {group: dashboard.azure.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
-  - {group: dashboard.azure.upbound.io, kind: GrafanaManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
 - group: managedidentity.azure.m.upbound.io
   kind: UserAssignedIdentity
   fieldSpecs:

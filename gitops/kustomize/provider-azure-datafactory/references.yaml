@@ -159,6 +159,22 @@ nameReference:
   - {group: datafactory.azure.upbound.io, kind: LinkedServiceSynapse, path: spec/initProvider/connectionStringSecretRef}
   - {group: datafactory.azure.upbound.io, kind: LinkedServiceWeb, path: spec/forProvider/passwordSecretRef}
   - {group: datafactory.azure.upbound.io, kind: LinkedServiceWeb, path: spec/initProvider/passwordSecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: datafactory.azure.m.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/forProvider/rbacAuthorization/resourceIdRef/name}
+  - {group: datafactory.azure.m.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/initProvider/rbacAuthorization/resourceIdRef/name}
+  - {group: datafactory.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: datafactory.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: datafactory.azure.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/forProvider/rbacAuthorization/resourceIdRef/name}
+  - {group: datafactory.azure.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/initProvider/rbacAuthorization/resourceIdRef/name}
+  - {group: datafactory.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: datafactory.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: datafactory.azure.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/forProvider/rbacAuthorization/resourceIdRef/name}
+  - {group: datafactory.azure.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/initProvider/rbacAuthorization/resourceIdRef/name}
+  - {group: datafactory.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: datafactory.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
 - group: applications.azuread.m.upbound.io
   kind: Application
   fieldSpecs:
@@ -285,11 +301,6 @@ nameReference:
   - {group: datafactory.azure.m.upbound.io, kind: TriggerCustomEvent, path: spec/forProvider/dataFactoryIdRef/name}
   - {group: datafactory.azure.m.upbound.io, kind: TriggerSchedule, path: spec/forProvider/dataFactoryIdRef/name}
   - {group: datafactory.azure.m.upbound.io, kind: TriggerTumblingWindow, path: spec/forProvider/dataFactoryIdRef/name}
-- group: datafactory.azure.m.upbound.io
-  kind: IntegrationRuntimeSelfHosted
-  fieldSpecs:
-  - {group: datafactory.azure.m.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/forProvider/rbacAuthorization/resourceIdRef/name}
-  - {group: datafactory.azure.m.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/initProvider/rbacAuthorization/resourceIdRef/name}
 - group: datafactory.azure.m.upbound.io
   kind: LinkedCustomService
   fieldSpecs:
@@ -434,11 +445,6 @@ nameReference:
   - {group: datafactory.azure.upbound.io, kind: TriggerCustomEvent, path: spec/forProvider/dataFactoryIdRef/name}
   - {group: datafactory.azure.upbound.io, kind: TriggerSchedule, path: spec/forProvider/dataFactoryIdRef/name}
   - {group: datafactory.azure.upbound.io, kind: TriggerTumblingWindow, path: spec/forProvider/dataFactoryIdRef/name}
-- group: datafactory.azure.upbound.io
-  kind: IntegrationRuntimeSelfHosted
-  fieldSpecs:
-  - {group: datafactory.azure.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/forProvider/rbacAuthorization/resourceIdRef/name}
-  - {group: datafactory.azure.upbound.io, kind: IntegrationRuntimeSelfHosted, path: spec/initProvider/rbacAuthorization/resourceIdRef/name}
 - group: datafactory.azure.upbound.io
   kind: LinkedCustomService
   fieldSpecs:
@@ -668,14 +674,10 @@ nameReference:
 - group: storage.azure.m.upbound.io
   kind: Account
   fieldSpecs:
-  - {group: datafactory.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: datafactory.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: datafactory.azure.m.upbound.io, kind: TriggerBlobEvent, path: spec/forProvider/storageAccountIdRef/name}
   - {group: datafactory.azure.m.upbound.io, kind: TriggerBlobEvent, path: spec/initProvider/storageAccountIdRef/name}
 - group: storage.azure.upbound.io
   kind: Account
   fieldSpecs:
-  - {group: datafactory.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: datafactory.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: datafactory.azure.upbound.io, kind: TriggerBlobEvent, path: spec/forProvider/storageAccountIdRef/name}
   - {group: datafactory.azure.upbound.io, kind: TriggerBlobEvent, path: spec/initProvider/storageAccountIdRef/name}

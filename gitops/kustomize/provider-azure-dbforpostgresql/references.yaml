@@ -17,10 +17,16 @@ nameReference:
   - {group: dbforpostgresql.azure.upbound.io, kind: FlexibleServer, path: spec/initProvider/administratorPasswordSecretRef}
 - version: v1beta1
   fieldSpecs:
+  - {group: dbforpostgresql.azure.m.upbound.io, kind: CosmosDBCluster, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: dbforpostgresql.azure.m.upbound.io, kind: CosmosDBCluster, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: dbforpostgresql.azure.m.upbound.io, kind: FlexibleServerActiveDirectoryAdministrator, path: spec/forProvider/objectIdRef/name}
+  - {group: dbforpostgresql.azure.upbound.io, kind: CosmosDBCluster, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: dbforpostgresql.azure.upbound.io, kind: CosmosDBCluster, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: dbforpostgresql.azure.upbound.io, kind: FlexibleServerActiveDirectoryAdministrator, path: spec/forProvider/objectIdRef/name}
 - version: v1beta2
   fieldSpecs:
+  - {group: dbforpostgresql.azure.upbound.io, kind: CosmosDBCluster, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: dbforpostgresql.azure.upbound.io, kind: CosmosDBCluster, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: dbforpostgresql.azure.upbound.io, kind: FlexibleServerActiveDirectoryAdministrator, path: spec/forProvider/objectIdRef/name}
 - group: azure.m.upbound.io
   kind: ClusterProviderConfig
@@ -49,8 +55,6 @@ nameReference:
 - group: dbforpostgresql.azure.m.upbound.io
   kind: CosmosDBCluster
   fieldSpecs:
-  - {group: dbforpostgresql.azure.m.upbound.io, kind: CosmosDBCluster, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: dbforpostgresql.azure.m.upbound.io, kind: CosmosDBCluster, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: dbforpostgresql.azure.m.upbound.io, kind: CosmosDBCoordinatorConfiguration, path: spec/forProvider/clusterIdRef/name}
   - {group: dbforpostgresql.azure.m.upbound.io, kind: CosmosDBFirewallRule, path: spec/forProvider/clusterIdRef/name}
   - {group: dbforpostgresql.azure.m.upbound.io, kind: CosmosDBNodeConfiguration, path: spec/forProvider/clusterIdRef/name}
@@ -74,8 +78,6 @@ nameReference:
 - group: dbforpostgresql.azure.upbound.io
   kind: CosmosDBCluster
   fieldSpecs:
-  - {group: dbforpostgresql.azure.upbound.io, kind: CosmosDBCluster, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: dbforpostgresql.azure.upbound.io, kind: CosmosDBCluster, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: dbforpostgresql.azure.upbound.io, kind: CosmosDBCoordinatorConfiguration, path: spec/forProvider/clusterIdRef/name}
   - {group: dbforpostgresql.azure.upbound.io, kind: CosmosDBFirewallRule, path: spec/forProvider/clusterIdRef/name}
   - {group: dbforpostgresql.azure.upbound.io, kind: CosmosDBNodeConfiguration, path: spec/forProvider/clusterIdRef/name}

@@ -62,8 +62,18 @@ nameReference:
   fieldSpecs:
   - {group: devtestlab.azure.m.upbound.io, kind: GlobalVMShutdownSchedule, path: spec/forProvider/virtualMachineIdRef/name}
   - {group: devtestlab.azure.m.upbound.io, kind: GlobalVMShutdownSchedule, path: spec/initProvider/virtualMachineIdRef/name}
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: devtestlab.azure.m.upbound.io, kind: GlobalVMShutdownSchedule, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: devtestlab.azure.m.upbound.io, kind: GlobalVMShutdownSchedule, path: spec/initProvider/virtualMachineIdRef/name}
 - group: compute.azure.upbound.io
   kind: LinuxVirtualMachine
+  fieldSpecs:
+  - {group: devtestlab.azure.upbound.io, kind: GlobalVMShutdownSchedule, path: spec/forProvider/virtualMachineIdRef/name}
+  - {group: devtestlab.azure.upbound.io, kind: GlobalVMShutdownSchedule, path: spec/initProvider/virtualMachineIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachine
   fieldSpecs:
   - {group: devtestlab.azure.upbound.io, kind: GlobalVMShutdownSchedule, path: spec/forProvider/virtualMachineIdRef/name}
   - {group: devtestlab.azure.upbound.io, kind: GlobalVMShutdownSchedule, path: spec/initProvider/virtualMachineIdRef/name}

@@ -19,6 +19,22 @@ nameReference:
   - {group: eventgrid.azure.upbound.io, kind: SystemTopicEventSubscription, path: spec/forProvider/webhookEndpoint/urlSecretRef}
   - {group: eventgrid.azure.upbound.io, kind: SystemTopicEventSubscription, path: spec/initProvider/deliveryProperty/valueSecretRef}
   - {group: eventgrid.azure.upbound.io, kind: SystemTopicEventSubscription, path: spec/initProvider/webhookEndpoint/urlSecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: eventgrid.azure.m.upbound.io, kind: EventSubscription, path: spec/forProvider/scopeRef/name}
+  - {group: eventgrid.azure.m.upbound.io, kind: EventSubscription, path: spec/initProvider/scopeRef/name}
+  - {group: eventgrid.azure.m.upbound.io, kind: SystemTopic, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: eventgrid.azure.m.upbound.io, kind: SystemTopic, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: eventgrid.azure.upbound.io, kind: EventSubscription, path: spec/forProvider/scopeRef/name}
+  - {group: eventgrid.azure.upbound.io, kind: EventSubscription, path: spec/initProvider/scopeRef/name}
+  - {group: eventgrid.azure.upbound.io, kind: SystemTopic, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: eventgrid.azure.upbound.io, kind: SystemTopic, path: spec/initProvider/sourceResourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: eventgrid.azure.upbound.io, kind: EventSubscription, path: spec/forProvider/scopeRef/name}
+  - {group: eventgrid.azure.upbound.io, kind: EventSubscription, path: spec/initProvider/scopeRef/name}
+  - {group: eventgrid.azure.upbound.io, kind: SystemTopic, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: eventgrid.azure.upbound.io, kind: SystemTopic, path: spec/initProvider/sourceResourceIdRef/name}
 - group: azure.m.upbound.io
   kind: ClusterProviderConfig
   fieldSpecs:
@@ -33,8 +49,6 @@ nameReference:
   - {group: eventgrid.azure.m.upbound.io, kind: Domain, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: DomainTopic, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: EventGridNamespace, path: spec/forProvider/resourceGroupNameRef/name}
-  - {group: eventgrid.azure.m.upbound.io, kind: EventSubscription, path: spec/forProvider/scopeRef/name}
-  - {group: eventgrid.azure.m.upbound.io, kind: EventSubscription, path: spec/initProvider/scopeRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: PartnerConfiguration, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: PartnerNamespace, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: PartnerRegistration, path: spec/forProvider/resourceGroupNameRef/name}
@@ -51,8 +65,6 @@ nameReference:
   - {group: eventgrid.azure.upbound.io, kind: Domain, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: eventgrid.azure.upbound.io, kind: DomainTopic, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: eventgrid.azure.upbound.io, kind: EventGridNamespace, path: spec/forProvider/resourceGroupNameRef/name}
-  - {group: eventgrid.azure.upbound.io, kind: EventSubscription, path: spec/forProvider/scopeRef/name}
-  - {group: eventgrid.azure.upbound.io, kind: EventSubscription, path: spec/initProvider/scopeRef/name}
   - {group: eventgrid.azure.upbound.io, kind: PartnerConfiguration, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: eventgrid.azure.upbound.io, kind: PartnerNamespace, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: eventgrid.azure.upbound.io, kind: PartnerRegistration, path: spec/forProvider/resourceGroupNameRef/name}
@@ -193,9 +205,7 @@ nameReference:
   - {group: eventgrid.azure.m.upbound.io, kind: EventSubscription, path: spec/initProvider/storageBlobDeadLetterDestination/storageAccountIdRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: EventSubscription, path: spec/initProvider/storageQueueEndpoint/storageAccountIdRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: SystemTopic, path: spec/forProvider/sourceArmResourceIdRef/name}
-  - {group: eventgrid.azure.m.upbound.io, kind: SystemTopic, path: spec/forProvider/sourceResourceIdRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: SystemTopic, path: spec/initProvider/sourceArmResourceIdRef/name}
-  - {group: eventgrid.azure.m.upbound.io, kind: SystemTopic, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: SystemTopicEventSubscription, path: spec/forProvider/storageBlobDeadLetterDestination/storageAccountIdRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: SystemTopicEventSubscription, path: spec/forProvider/storageQueueEndpoint/storageAccountIdRef/name}
   - {group: eventgrid.azure.m.upbound.io, kind: SystemTopicEventSubscription, path: spec/initProvider/storageBlobDeadLetterDestination/storageAccountIdRef/name}
@@ -215,9 +225,7 @@ nameReference:
   - {group: eventgrid.azure.upbound.io, kind: EventSubscription, path: spec/initProvider/storageBlobDeadLetterDestination/storageAccountIdRef/name}
   - {group: eventgrid.azure.upbound.io, kind: EventSubscription, path: spec/initProvider/storageQueueEndpoint/storageAccountIdRef/name}
   - {group: eventgrid.azure.upbound.io, kind: SystemTopic, path: spec/forProvider/sourceArmResourceIdRef/name}
-  - {group: eventgrid.azure.upbound.io, kind: SystemTopic, path: spec/forProvider/sourceResourceIdRef/name}
   - {group: eventgrid.azure.upbound.io, kind: SystemTopic, path: spec/initProvider/sourceArmResourceIdRef/name}
-  - {group: eventgrid.azure.upbound.io, kind: SystemTopic, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: eventgrid.azure.upbound.io, kind: SystemTopicEventSubscription, path: spec/forProvider/storageBlobDeadLetterDestination/storageAccountIdRef/name}
   - {group: eventgrid.azure.upbound.io, kind: SystemTopicEventSubscription, path: spec/forProvider/storageQueueEndpoint/storageAccountIdRef/name}
   - {group: eventgrid.azure.upbound.io, kind: SystemTopicEventSubscription, path: spec/initProvider/storageBlobDeadLetterDestination/storageAccountIdRef/name}

@@ -25,24 +25,81 @@ nameReference:
   - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/notification/webhook/serviceUriSecretRef}
 - version: v1beta1
   fieldSpecs:
+  - {group: insights.azure.m.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/logicAppReceiver/resourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/logicAppReceiver/resourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/criteria/resourceIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/criteria/resourceIdsRefs/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/scopesRefs/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/criteria/resourceIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/criteria/resourceIdsRefs/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/scopesRefs/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorDataCollectionRuleAssociation, path: spec/forProvider/targetResourceIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/partnerSolutionIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/targetResourceIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/partnerSolutionIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorMetricAlert, path: spec/forProvider/scopesRefs/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorMetricAlert, path: spec/initProvider/scopesRefs/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/forProvider/linkedResourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/initProvider/linkedResourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/forProvider/authorizedResourceIdsRefs/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/initProvider/authorizedResourceIdsRefs/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/forProvider/scopesRefs/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/initProvider/scopesRefs/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesLog, path: spec/forProvider/authorizedResourceIdsRefs/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesLog, path: spec/initProvider/authorizedResourceIdsRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/logicAppReceiver/resourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/logicAppReceiver/resourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/criteria/resourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/criteria/resourceIdsRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/criteria/resourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/criteria/resourceIdsRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorDataCollectionRuleAssociation, path: spec/forProvider/targetResourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/partnerSolutionIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/targetResourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/partnerSolutionIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorMetricAlert, path: spec/forProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorMetricAlert, path: spec/initProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/forProvider/linkedResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/initProvider/linkedResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/forProvider/authorizedResourceIdsRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/initProvider/authorizedResourceIdsRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/forProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/initProvider/scopesRefs/name}
   - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesLog, path: spec/forProvider/authorizedResourceIdsRefs/name}
   - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesLog, path: spec/initProvider/authorizedResourceIdsRefs/name}
 - version: v1beta2
   fieldSpecs:
+  - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/logicAppReceiver/resourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/logicAppReceiver/resourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/criteria/resourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/criteria/resourceIdsRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/criteria/resourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/criteria/resourceIdsRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorDataCollectionRuleAssociation, path: spec/forProvider/targetResourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/partnerSolutionIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/targetResourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/partnerSolutionIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorMetricAlert, path: spec/forProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorMetricAlert, path: spec/initProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/forProvider/linkedResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/initProvider/linkedResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/forProvider/authorizedResourceIdsRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/initProvider/authorizedResourceIdsRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/forProvider/scopesRefs/name}
+  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/initProvider/scopesRefs/name}
   - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesLog, path: spec/forProvider/authorizedResourceIdsRefs/name}
   - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesLog, path: spec/initProvider/authorizedResourceIdsRefs/name}
 - group: applications.azuread.m.upbound.io
@@ -96,9 +153,7 @@ nameReference:
   - {group: insights.azure.m.upbound.io, kind: ApplicationInsightsWorkbookTemplate, path: spec/initProvider/resourceGroupNameRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/resourceGroupNameRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/scopesRefs/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/resourceGroupNameRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/scopesRefs/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/resourceGroupNameRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorDataCollectionEndpoint, path: spec/forProvider/resourceGroupNameRef/name}
@@ -134,9 +189,7 @@ nameReference:
   - {group: insights.azure.upbound.io, kind: ApplicationInsightsWorkbookTemplate, path: spec/initProvider/resourceGroupNameRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/resourceGroupNameRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/scopesRefs/name}
   - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/resourceGroupNameRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/scopesRefs/name}
   - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/resourceGroupNameRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/resourceGroupNameRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDataCollectionEndpoint, path: spec/forProvider/resourceGroupNameRef/name}
@@ -156,27 +209,25 @@ nameReference:
   - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/eventHubReceiver/subscriptionIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/eventHubReceiver/subscriptionIdRef/name}
 - group: compute.azure.m.upbound.io
-  kind: LinuxVirtualMachine
-  fieldSpecs:
-  - {group: insights.azure.m.upbound.io, kind: MonitorDataCollectionRuleAssociation, path: spec/forProvider/targetResourceIdRef/name}
-- group: compute.azure.m.upbound.io
   kind: LinuxVirtualMachineScaleSet
   fieldSpecs:
   - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/profile/rule/metricTrigger/metricResourceIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/targetResourceIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/profile/rule/metricTrigger/metricResourceIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/targetResourceIdRef/name}
-- group: compute.azure.upbound.io
-  kind: LinuxVirtualMachine
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachineScaleSet
   fieldSpecs:
-  - {group: insights.azure.upbound.io, kind: MonitorDataCollectionRuleAssociation, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/profile/rule/metricTrigger/metricResourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/profile/rule/metricTrigger/metricResourceIdRef/name}
 - group: compute.azure.upbound.io
   kind: LinuxVirtualMachineScaleSet
   fieldSpecs:
   - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/profile/rule/metricTrigger/metricResourceIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/targetResourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/profile/rule/metricTrigger/metricResourceIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/targetResourceIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachineScaleSet
+  fieldSpecs:
+  - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/forProvider/profile/rule/metricTrigger/metricResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorAutoscaleSetting, path: spec/initProvider/profile/rule/metricTrigger/metricResourceIdRef/name}
 - group: eventhub.azure.m.upbound.io
   kind: EventHub
   fieldSpecs:
@@ -220,14 +271,8 @@ nameReference:
   - {group: insights.azure.m.upbound.io, kind: ApplicationInsightsWebTest, path: spec/initProvider/applicationInsightsIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorMetricAlert, path: spec/forProvider/applicationInsightsWebTestLocationAvailabilityCriteria/componentIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorMetricAlert, path: spec/initProvider/applicationInsightsWebTestLocationAvailabilityCriteria/componentIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/forProvider/linkedResourceIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/initProvider/linkedResourceIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/forProvider/authorizedResourceIdsRefs/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/forProvider/dataSourceIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/initProvider/authorizedResourceIdsRefs/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/initProvider/dataSourceIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/forProvider/scopesRefs/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/initProvider/scopesRefs/name}
 - group: insights.azure.m.upbound.io
   kind: ApplicationInsightsStandardWebTest
   fieldSpecs:
@@ -280,14 +325,8 @@ nameReference:
   - {group: insights.azure.upbound.io, kind: ApplicationInsightsWebTest, path: spec/initProvider/applicationInsightsIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorMetricAlert, path: spec/forProvider/applicationInsightsWebTestLocationAvailabilityCriteria/componentIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorMetricAlert, path: spec/initProvider/applicationInsightsWebTestLocationAvailabilityCriteria/componentIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/forProvider/linkedResourceIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorPrivateLinkScopedService, path: spec/initProvider/linkedResourceIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/forProvider/authorizedResourceIdsRefs/name}
   - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/forProvider/dataSourceIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/initProvider/authorizedResourceIdsRefs/name}
   - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlert, path: spec/initProvider/dataSourceIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/forProvider/scopesRefs/name}
-  - {group: insights.azure.upbound.io, kind: MonitorScheduledQueryRulesAlertV2, path: spec/initProvider/scopesRefs/name}
 - group: insights.azure.upbound.io
   kind: ApplicationInsightsStandardWebTest
   fieldSpecs:
@@ -325,26 +364,6 @@ nameReference:
   fieldSpecs:
   - {group: insights.azure.upbound.io, kind: MonitorDataCollectionRule, path: spec/forProvider/destinations/monitorAccount/monitorAccountIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDataCollectionRule, path: spec/initProvider/destinations/monitorAccount/monitorAccountIdRef/name}
-- group: keyvault.azure.m.upbound.io
-  kind: Vault
-  fieldSpecs:
-  - {group: insights.azure.m.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/targetResourceIdRef/name}
-- group: keyvault.azure.upbound.io
-  kind: Vault
-  fieldSpecs:
-  - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/targetResourceIdRef/name}
-- group: logic.azure.m.upbound.io
-  kind: AppWorkflow
-  fieldSpecs:
-  - {group: insights.azure.m.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/logicAppReceiver/resourceIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/logicAppReceiver/resourceIdRef/name}
-- group: logic.azure.upbound.io
-  kind: AppWorkflow
-  fieldSpecs:
-  - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/logicAppReceiver/resourceIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/logicAppReceiver/resourceIdRef/name}
 - group: managedidentity.azure.m.upbound.io
   kind: UserAssignedIdentity
   fieldSpecs:
@@ -394,8 +413,6 @@ nameReference:
   fieldSpecs:
   - {group: insights.azure.m.upbound.io, kind: MonitorAADDiagnosticSetting, path: spec/forProvider/storageAccountIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorAADDiagnosticSetting, path: spec/initProvider/storageAccountIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/criteria/resourceIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/criteria/resourceIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorDataCollectionRule, path: spec/forProvider/destinations/storageBlob/storageAccountIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorDataCollectionRule, path: spec/forProvider/destinations/storageBlobDirect/storageAccountIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorDataCollectionRule, path: spec/forProvider/destinations/storageTableDirect/storageAccountIdRef/name}
@@ -404,8 +421,6 @@ nameReference:
   - {group: insights.azure.m.upbound.io, kind: MonitorDataCollectionRule, path: spec/initProvider/destinations/storageTableDirect/storageAccountIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/storageAccountIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/storageAccountIdRef/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorMetricAlert, path: spec/forProvider/scopesRefs/name}
-  - {group: insights.azure.m.upbound.io, kind: MonitorMetricAlert, path: spec/initProvider/scopesRefs/name}
 - group: storage.azure.m.upbound.io
   kind: Container
   fieldSpecs:
@@ -420,8 +435,6 @@ nameReference:
   fieldSpecs:
   - {group: insights.azure.upbound.io, kind: MonitorAADDiagnosticSetting, path: spec/forProvider/storageAccountIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorAADDiagnosticSetting, path: spec/initProvider/storageAccountIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/forProvider/criteria/resourceIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorActivityLogAlert, path: spec/initProvider/criteria/resourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDataCollectionRule, path: spec/forProvider/destinations/storageBlob/storageAccountIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDataCollectionRule, path: spec/forProvider/destinations/storageBlobDirect/storageAccountIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDataCollectionRule, path: spec/forProvider/destinations/storageTableDirect/storageAccountIdRef/name}
@@ -430,8 +443,6 @@ nameReference:
   - {group: insights.azure.upbound.io, kind: MonitorDataCollectionRule, path: spec/initProvider/destinations/storageTableDirect/storageAccountIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/forProvider/storageAccountIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorDiagnosticSetting, path: spec/initProvider/storageAccountIdRef/name}
-  - {group: insights.azure.upbound.io, kind: MonitorMetricAlert, path: spec/forProvider/scopesRefs/name}
-  - {group: insights.azure.upbound.io, kind: MonitorMetricAlert, path: spec/initProvider/scopesRefs/name}
 - group: storage.azure.upbound.io
   kind: Container
   fieldSpecs:
@@ -446,8 +457,18 @@ nameReference:
   fieldSpecs:
   - {group: insights.azure.m.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/azureFunctionReceiver/functionAppResourceIdRef/name}
   - {group: insights.azure.m.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/azureFunctionReceiver/functionAppResourceIdRef/name}
+- group: web.azure.m.upbound.io
+  kind: WindowsFunctionApp
+  fieldSpecs:
+  - {group: insights.azure.m.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/azureFunctionReceiver/functionAppResourceIdRef/name}
+  - {group: insights.azure.m.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/azureFunctionReceiver/functionAppResourceIdRef/name}
 - group: web.azure.upbound.io
   kind: LinuxFunctionApp
+  fieldSpecs:
+  - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/azureFunctionReceiver/functionAppResourceIdRef/name}
+  - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/azureFunctionReceiver/functionAppResourceIdRef/name}
+- group: web.azure.upbound.io
+  kind: WindowsFunctionApp
   fieldSpecs:
   - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/forProvider/azureFunctionReceiver/functionAppResourceIdRef/name}
   - {group: insights.azure.upbound.io, kind: MonitorActionGroup, path: spec/initProvider/azureFunctionReceiver/functionAppResourceIdRef/name}

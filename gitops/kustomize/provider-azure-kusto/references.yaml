@@ -11,6 +11,16 @@ nameReference:
   - {group: kusto.azure.upbound.io, kind: Script, path: spec/forProvider/scriptContentSecretRef}
   - {group: kusto.azure.upbound.io, kind: Script, path: spec/initProvider/sasTokenSecretRef}
   - {group: kusto.azure.upbound.io, kind: Script, path: spec/initProvider/scriptContentSecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: kusto.azure.m.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
+  - {group: kusto.azure.m.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
+  - {group: kusto.azure.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
+  - {group: kusto.azure.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: kusto.azure.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
+  - {group: kusto.azure.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
 - group: azure.m.upbound.io
   kind: ClusterProviderConfig
   fieldSpecs:
@@ -282,9 +292,7 @@ nameReference:
 - group: storage.azure.m.upbound.io
   kind: Account
   fieldSpecs:
-  - {group: kusto.azure.m.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
   - {group: kusto.azure.m.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceRegionRef/name}
-  - {group: kusto.azure.m.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
   - {group: kusto.azure.m.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceRegionRef/name}
   - {group: kusto.azure.m.upbound.io, kind: EventGridDataConnection, path: spec/forProvider/storageAccountIdRef/name}
   - {group: kusto.azure.m.upbound.io, kind: EventGridDataConnection, path: spec/initProvider/storageAccountIdRef/name}
@@ -296,9 +304,7 @@ nameReference:
 - group: storage.azure.upbound.io
   kind: Account
   fieldSpecs:
-  - {group: kusto.azure.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceIdRef/name}
   - {group: kusto.azure.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/forProvider/privateLinkResourceRegionRef/name}
-  - {group: kusto.azure.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceIdRef/name}
   - {group: kusto.azure.upbound.io, kind: ClusterManagedPrivateEndpoint, path: spec/initProvider/privateLinkResourceRegionRef/name}
   - {group: kusto.azure.upbound.io, kind: EventGridDataConnection, path: spec/forProvider/storageAccountIdRef/name}
   - {group: kusto.azure.upbound.io, kind: EventGridDataConnection, path: spec/initProvider/storageAccountIdRef/name}

@@ -35,12 +35,18 @@ nameReference:
   fieldSpecs:
   - {group: machinelearningservices.azure.m.upbound.io, kind: ComputeInstance, path: spec/forProvider/assignToUser/objectIdRef/name}
   - {group: machinelearningservices.azure.m.upbound.io, kind: ComputeInstance, path: spec/initProvider/assignToUser/objectIdRef/name}
+  - {group: machinelearningservices.azure.m.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/forProvider/serviceResourceIdRef/name}
+  - {group: machinelearningservices.azure.m.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/initProvider/serviceResourceIdRef/name}
   - {group: machinelearningservices.azure.upbound.io, kind: ComputeInstance, path: spec/forProvider/assignToUser/objectIdRef/name}
   - {group: machinelearningservices.azure.upbound.io, kind: ComputeInstance, path: spec/initProvider/assignToUser/objectIdRef/name}
+  - {group: machinelearningservices.azure.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/forProvider/serviceResourceIdRef/name}
+  - {group: machinelearningservices.azure.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/initProvider/serviceResourceIdRef/name}
 - version: v1beta2
   fieldSpecs:
   - {group: machinelearningservices.azure.upbound.io, kind: ComputeInstance, path: spec/forProvider/assignToUser/objectIdRef/name}
   - {group: machinelearningservices.azure.upbound.io, kind: ComputeInstance, path: spec/initProvider/assignToUser/objectIdRef/name}
+  - {group: machinelearningservices.azure.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/forProvider/serviceResourceIdRef/name}
+  - {group: machinelearningservices.azure.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/initProvider/serviceResourceIdRef/name}
 - group: applications.azuread.m.upbound.io
   kind: Application
   fieldSpecs:
@@ -264,8 +270,6 @@ nameReference:
   - {group: machinelearningservices.azure.m.upbound.io, kind: AIFoundry, path: spec/initProvider/storageAccountIdRef/name}
   - {group: machinelearningservices.azure.m.upbound.io, kind: Workspace, path: spec/forProvider/storageAccountIdRef/name}
   - {group: machinelearningservices.azure.m.upbound.io, kind: Workspace, path: spec/initProvider/storageAccountIdRef/name}
-  - {group: machinelearningservices.azure.m.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/forProvider/serviceResourceIdRef/name}
-  - {group: machinelearningservices.azure.m.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/initProvider/serviceResourceIdRef/name}
 - group: storage.azure.m.upbound.io
   kind: Container
   fieldSpecs:
@@ -285,8 +289,6 @@ nameReference:
   - {group: machinelearningservices.azure.upbound.io, kind: AIFoundry, path: spec/initProvider/storageAccountIdRef/name}
   - {group: machinelearningservices.azure.upbound.io, kind: Workspace, path: spec/forProvider/storageAccountIdRef/name}
   - {group: machinelearningservices.azure.upbound.io, kind: Workspace, path: spec/initProvider/storageAccountIdRef/name}
-  - {group: machinelearningservices.azure.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/forProvider/serviceResourceIdRef/name}
-  - {group: machinelearningservices.azure.upbound.io, kind: WorkspaceOutboundRulePrivateEndpoint, path: spec/initProvider/serviceResourceIdRef/name}
 - group: storage.azure.upbound.io
   kind: Container
   fieldSpecs:

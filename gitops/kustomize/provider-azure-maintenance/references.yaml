@@ -34,6 +34,15 @@ nameReference:
   fieldSpecs:
   - {group: maintenance.azure.m.upbound.io, kind: MaintenanceAssignmentVirtualMachineScaleSet, path: spec/forProvider/virtualMachineScaleSetIdRef/name}
   - {group: maintenance.azure.m.upbound.io, kind: MaintenanceAssignmentVirtualMachineScaleSet, path: spec/initProvider/virtualMachineScaleSetIdRef/name}
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: maintenance.azure.m.upbound.io, kind: MaintenanceAssignmentVirtualMachine, path: spec/forProvider/virtualMachineIdRef/name}
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachineScaleSet
+  fieldSpecs:
+  - {group: maintenance.azure.m.upbound.io, kind: MaintenanceAssignmentVirtualMachineScaleSet, path: spec/forProvider/virtualMachineScaleSetIdRef/name}
+  - {group: maintenance.azure.m.upbound.io, kind: MaintenanceAssignmentVirtualMachineScaleSet, path: spec/initProvider/virtualMachineScaleSetIdRef/name}
 - group: compute.azure.upbound.io
   kind: DedicatedHost
   fieldSpecs:
@@ -45,6 +54,15 @@ nameReference:
   - {group: maintenance.azure.upbound.io, kind: MaintenanceAssignmentVirtualMachine, path: spec/forProvider/virtualMachineIdRef/name}
 - group: compute.azure.upbound.io
   kind: LinuxVirtualMachineScaleSet
+  fieldSpecs:
+  - {group: maintenance.azure.upbound.io, kind: MaintenanceAssignmentVirtualMachineScaleSet, path: spec/forProvider/virtualMachineScaleSetIdRef/name}
+  - {group: maintenance.azure.upbound.io, kind: MaintenanceAssignmentVirtualMachineScaleSet, path: spec/initProvider/virtualMachineScaleSetIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: maintenance.azure.upbound.io, kind: MaintenanceAssignmentVirtualMachine, path: spec/forProvider/virtualMachineIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachineScaleSet
   fieldSpecs:
   - {group: maintenance.azure.upbound.io, kind: MaintenanceAssignmentVirtualMachineScaleSet, path: spec/forProvider/virtualMachineScaleSetIdRef/name}
   - {group: maintenance.azure.upbound.io, kind: MaintenanceAssignmentVirtualMachineScaleSet, path: spec/initProvider/virtualMachineScaleSetIdRef/name}

@@ -65,14 +65,86 @@ nameReference:
   - {group: network.azure.upbound.io, kind: VirtualNetworkGatewayConnection, path: spec/initProvider/sharedKeySecretRef}
 - version: v1beta1
   fieldSpecs:
+  - {group: network.azure.m.upbound.io, kind: ConnectionMonitor, path: spec/forProvider/endpoint/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: ConnectionMonitor, path: spec/initProvider/endpoint/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: DNSAAAARecord, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: DNSAAAARecord, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: DNSARecord, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: DNSARecord, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: DNSCNAMERecord, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: DNSCNAMERecord, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/forProvider/hub/resourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/initProvider/hub/resourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: ManagerScopeConnection, path: spec/forProvider/targetScopeIdRef/name}
   - {group: network.azure.m.upbound.io, kind: ManagerScopeConnection, path: spec/initProvider/targetScopeIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/destinationResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/destinationResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: PrivateEndpoint, path: spec/forProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: PrivateEndpoint, path: spec/initProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: SecurityPerimeterAssociation, path: spec/forProvider/resourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: SecurityPerimeterAssociation, path: spec/initProvider/resourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: WatcherFlowLog, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ConnectionMonitor, path: spec/forProvider/endpoint/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ConnectionMonitor, path: spec/initProvider/endpoint/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSAAAARecord, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSAAAARecord, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSARecord, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSARecord, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSCNAMERecord, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSCNAMERecord, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/forProvider/hub/resourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/initProvider/hub/resourceIdRef/name}
   - {group: network.azure.upbound.io, kind: ManagerScopeConnection, path: spec/forProvider/targetScopeIdRef/name}
   - {group: network.azure.upbound.io, kind: ManagerScopeConnection, path: spec/initProvider/targetScopeIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/destinationResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/destinationResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: PrivateEndpoint, path: spec/forProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: PrivateEndpoint, path: spec/initProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: SecurityPerimeterAssociation, path: spec/forProvider/resourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: SecurityPerimeterAssociation, path: spec/initProvider/resourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/initProvider/targetResourceIdRef/name}
 - version: v1beta2
   fieldSpecs:
+  - {group: network.azure.upbound.io, kind: ConnectionMonitor, path: spec/forProvider/endpoint/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ConnectionMonitor, path: spec/initProvider/endpoint/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSAAAARecord, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSAAAARecord, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSARecord, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSARecord, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSCNAMERecord, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: DNSCNAMERecord, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/forProvider/hub/resourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/initProvider/hub/resourceIdRef/name}
   - {group: network.azure.upbound.io, kind: ManagerScopeConnection, path: spec/forProvider/targetScopeIdRef/name}
   - {group: network.azure.upbound.io, kind: ManagerScopeConnection, path: spec/initProvider/targetScopeIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/destinationResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/sourceResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/destinationResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: PrivateEndpoint, path: spec/forProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: PrivateEndpoint, path: spec/initProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: SecurityPerimeterAssociation, path: spec/forProvider/resourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: SecurityPerimeterAssociation, path: spec/initProvider/resourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/initProvider/targetResourceIdRef/name}
 - group: azure.m.upbound.io
   kind: ClusterProviderConfig
   fieldSpecs:
@@ -272,13 +344,6 @@ nameReference:
   - {group: network.azure.upbound.io, kind: PrivateLinkService, path: spec/initProvider/autoApprovalSubscriptionIdsRefs/name}
   - {group: network.azure.upbound.io, kind: PrivateLinkService, path: spec/initProvider/visibilitySubscriptionIdsRefs/name}
 - group: compute.azure.m.upbound.io
-  kind: LinuxVirtualMachine
-  fieldSpecs:
-  - {group: network.azure.m.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/destinationResourceIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/destinationResourceIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/sourceResourceIdRef/name}
-- group: compute.azure.m.upbound.io
   kind: LinuxVirtualMachineScaleSet
   fieldSpecs:
   - {group: network.azure.m.upbound.io, kind: VirtualMachineScaleSetPacketCapture, path: spec/forProvider/virtualMachineScaleSetIdRef/name}
@@ -287,18 +352,14 @@ nameReference:
   kind: VirtualMachine
   fieldSpecs:
   - {group: network.azure.m.upbound.io, kind: ConnectionMonitor, path: spec/forProvider/endpoint/filter/item/addressRef/name}
-  - {group: network.azure.m.upbound.io, kind: ConnectionMonitor, path: spec/forProvider/endpoint/targetResourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: ConnectionMonitor, path: spec/initProvider/endpoint/filter/item/addressRef/name}
-  - {group: network.azure.m.upbound.io, kind: ConnectionMonitor, path: spec/initProvider/endpoint/targetResourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: VirtualMachinePacketCapture, path: spec/forProvider/virtualMachineIdRef/name}
   - {group: network.azure.m.upbound.io, kind: VirtualMachinePacketCapture, path: spec/initProvider/virtualMachineIdRef/name}
-- group: compute.azure.upbound.io
-  kind: LinuxVirtualMachine
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachineScaleSet
   fieldSpecs:
-  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/destinationResourceIdRef/name}
-  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/forProvider/sourceResourceIdRef/name}
-  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/destinationResourceIdRef/name}
-  - {group: network.azure.upbound.io, kind: ManagerVerifierWorkspaceReachabilityAnalysisIntent, path: spec/initProvider/sourceResourceIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: VirtualMachineScaleSetPacketCapture, path: spec/forProvider/virtualMachineScaleSetIdRef/name}
+  - {group: network.azure.m.upbound.io, kind: VirtualMachineScaleSetPacketCapture, path: spec/initProvider/virtualMachineScaleSetIdRef/name}
 - group: compute.azure.upbound.io
   kind: LinuxVirtualMachineScaleSet
   fieldSpecs:
@@ -308,11 +369,14 @@ nameReference:
   kind: VirtualMachine
   fieldSpecs:
   - {group: network.azure.upbound.io, kind: ConnectionMonitor, path: spec/forProvider/endpoint/filter/item/addressRef/name}
-  - {group: network.azure.upbound.io, kind: ConnectionMonitor, path: spec/forProvider/endpoint/targetResourceIdRef/name}
   - {group: network.azure.upbound.io, kind: ConnectionMonitor, path: spec/initProvider/endpoint/filter/item/addressRef/name}
-  - {group: network.azure.upbound.io, kind: ConnectionMonitor, path: spec/initProvider/endpoint/targetResourceIdRef/name}
   - {group: network.azure.upbound.io, kind: VirtualMachinePacketCapture, path: spec/forProvider/virtualMachineIdRef/name}
   - {group: network.azure.upbound.io, kind: VirtualMachinePacketCapture, path: spec/initProvider/virtualMachineIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachineScaleSet
+  fieldSpecs:
+  - {group: network.azure.upbound.io, kind: VirtualMachineScaleSetPacketCapture, path: spec/forProvider/virtualMachineScaleSetIdRef/name}
+  - {group: network.azure.upbound.io, kind: VirtualMachineScaleSetPacketCapture, path: spec/initProvider/virtualMachineScaleSetIdRef/name}
 - group: keyvault.azure.m.upbound.io
   kind: Certificate
   fieldSpecs:
@@ -427,11 +491,6 @@ nameReference:
   - {group: network.azure.m.upbound.io, kind: PublicIP, path: spec/initProvider/ddosProtectionPlanIdRef/name}
   - {group: network.azure.m.upbound.io, kind: VirtualNetwork, path: spec/forProvider/ddosProtectionPlan/idRef/name}
   - {group: network.azure.m.upbound.io, kind: VirtualNetwork, path: spec/initProvider/ddosProtectionPlan/idRef/name}
-- group: network.azure.m.upbound.io
-  kind: DNSCNAMERecord
-  fieldSpecs:
-  - {group: network.azure.m.upbound.io, kind: DNSCNAMERecord, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: DNSCNAMERecord, path: spec/initProvider/targetResourceIdRef/name}
 - group: network.azure.m.upbound.io
   kind: DNSZone
   fieldSpecs:
@@ -676,11 +735,6 @@ nameReference:
   - {group: network.azure.m.upbound.io, kind: PrivateEndpointApplicationSecurityGroupAssociation, path: spec/forProvider/privateEndpointIdRef/name}
   - {group: network.azure.m.upbound.io, kind: PrivateEndpointApplicationSecurityGroupAssociation, path: spec/initProvider/privateEndpointIdRef/name}
 - group: network.azure.m.upbound.io
-  kind: PrivateLinkService
-  fieldSpecs:
-  - {group: network.azure.m.upbound.io, kind: PrivateEndpoint, path: spec/forProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: PrivateEndpoint, path: spec/initProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
-- group: network.azure.m.upbound.io
   kind: PublicIP
   fieldSpecs:
   - {group: network.azure.m.upbound.io, kind: ApplicationGateway, path: spec/forProvider/frontendIpConfiguration/publicIpAddressIdRef/name}
@@ -688,13 +742,9 @@ nameReference:
   - {group: network.azure.m.upbound.io, kind: BastionHost, path: spec/forProvider/ipConfiguration/publicIpAddressIdRef/name}
   - {group: network.azure.m.upbound.io, kind: BastionHost, path: spec/initProvider/ipConfiguration/publicIpAddressIdRef/name}
   - {group: network.azure.m.upbound.io, kind: DNSAAAARecord, path: spec/forProvider/recordsRefs/name}
-  - {group: network.azure.m.upbound.io, kind: DNSAAAARecord, path: spec/forProvider/targetResourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: DNSAAAARecord, path: spec/initProvider/recordsRefs/name}
-  - {group: network.azure.m.upbound.io, kind: DNSAAAARecord, path: spec/initProvider/targetResourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: DNSARecord, path: spec/forProvider/recordsRefs/name}
-  - {group: network.azure.m.upbound.io, kind: DNSARecord, path: spec/forProvider/targetResourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: DNSARecord, path: spec/initProvider/recordsRefs/name}
-  - {group: network.azure.m.upbound.io, kind: DNSARecord, path: spec/initProvider/targetResourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: DNSCNAMERecord, path: spec/forProvider/recordRef/name}
   - {group: network.azure.m.upbound.io, kind: DNSCNAMERecord, path: spec/initProvider/recordRef/name}
   - {group: network.azure.m.upbound.io, kind: Firewall, path: spec/forProvider/ipConfiguration/publicIpAddressIdRef/name}
@@ -715,8 +765,6 @@ nameReference:
   - {group: network.azure.m.upbound.io, kind: PrivateDNSCNAMERecord, path: spec/initProvider/recordRef/name}
   - {group: network.azure.m.upbound.io, kind: RouteServer, path: spec/forProvider/publicIpAddressIdRef/name}
   - {group: network.azure.m.upbound.io, kind: RouteServer, path: spec/initProvider/publicIpAddressIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: VirtualHubIP, path: spec/forProvider/publicIpAddressIdRef/name}
   - {group: network.azure.m.upbound.io, kind: VirtualHubIP, path: spec/initProvider/publicIpAddressIdRef/name}
   - {group: network.azure.m.upbound.io, kind: VirtualNetworkGateway, path: spec/forProvider/ipConfiguration/publicIpAddressIdRef/name}
@@ -783,9 +831,7 @@ nameReference:
   - {group: network.azure.m.upbound.io, kind: VirtualNetwork, path: spec/forProvider/subnet/securityGroupRef/name}
   - {group: network.azure.m.upbound.io, kind: VirtualNetwork, path: spec/initProvider/subnet/securityGroupRef/name}
   - {group: network.azure.m.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/networkSecurityGroupIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/targetResourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: WatcherFlowLog, path: spec/initProvider/networkSecurityGroupIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: WatcherFlowLog, path: spec/initProvider/targetResourceIdRef/name}
 - group: network.azure.m.upbound.io
   kind: SecurityPerimeter
   fieldSpecs:
@@ -851,8 +897,6 @@ nameReference:
   - {group: network.azure.m.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/forProvider/profileIdRef/name}
   - {group: network.azure.m.upbound.io, kind: TrafficManagerExternalEndpoint, path: spec/forProvider/profileIdRef/name}
   - {group: network.azure.m.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/forProvider/profileIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/initProvider/targetResourceIdRef/name}
 - group: network.azure.m.upbound.io
   kind: VPNGateway
   fieldSpecs:
@@ -935,8 +979,6 @@ nameReference:
   - {group: network.azure.m.upbound.io, kind: LoadBalancerBackendAddressPool, path: spec/initProvider/virtualNetworkIdRef/name}
   - {group: network.azure.m.upbound.io, kind: LoadBalancerBackendAddressPoolAddress, path: spec/forProvider/virtualNetworkIdRef/name}
   - {group: network.azure.m.upbound.io, kind: LoadBalancerBackendAddressPoolAddress, path: spec/initProvider/virtualNetworkIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/forProvider/hub/resourceIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/initProvider/hub/resourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: ManagerStaticMember, path: spec/forProvider/targetVirtualNetworkIdRef/name}
   - {group: network.azure.m.upbound.io, kind: ManagerStaticMember, path: spec/initProvider/targetVirtualNetworkIdRef/name}
   - {group: network.azure.m.upbound.io, kind: PrivateDNSResolver, path: spec/forProvider/virtualNetworkIdRef/name}
@@ -1027,11 +1069,6 @@ nameReference:
   - {group: network.azure.upbound.io, kind: PublicIP, path: spec/initProvider/ddosProtectionPlanIdRef/name}
   - {group: network.azure.upbound.io, kind: VirtualNetwork, path: spec/forProvider/ddosProtectionPlan/idRef/name}
   - {group: network.azure.upbound.io, kind: VirtualNetwork, path: spec/initProvider/ddosProtectionPlan/idRef/name}
-- group: network.azure.upbound.io
-  kind: DNSCNAMERecord
-  fieldSpecs:
-  - {group: network.azure.upbound.io, kind: DNSCNAMERecord, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: network.azure.upbound.io, kind: DNSCNAMERecord, path: spec/initProvider/targetResourceIdRef/name}
 - group: network.azure.upbound.io
   kind: DNSZone
   fieldSpecs:
@@ -1276,11 +1313,6 @@ nameReference:
   - {group: network.azure.upbound.io, kind: PrivateEndpointApplicationSecurityGroupAssociation, path: spec/forProvider/privateEndpointIdRef/name}
   - {group: network.azure.upbound.io, kind: PrivateEndpointApplicationSecurityGroupAssociation, path: spec/initProvider/privateEndpointIdRef/name}
 - group: network.azure.upbound.io
-  kind: PrivateLinkService
-  fieldSpecs:
-  - {group: network.azure.upbound.io, kind: PrivateEndpoint, path: spec/forProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
-  - {group: network.azure.upbound.io, kind: PrivateEndpoint, path: spec/initProvider/privateServiceConnection/privateConnectionResourceIdRef/name}
-- group: network.azure.upbound.io
   kind: PublicIP
   fieldSpecs:
   - {group: network.azure.upbound.io, kind: ApplicationGateway, path: spec/forProvider/frontendIpConfiguration/publicIpAddressIdRef/name}
@@ -1288,13 +1320,9 @@ nameReference:
   - {group: network.azure.upbound.io, kind: BastionHost, path: spec/forProvider/ipConfiguration/publicIpAddressIdRef/name}
   - {group: network.azure.upbound.io, kind: BastionHost, path: spec/initProvider/ipConfiguration/publicIpAddressIdRef/name}
   - {group: network.azure.upbound.io, kind: DNSAAAARecord, path: spec/forProvider/recordsRefs/name}
-  - {group: network.azure.upbound.io, kind: DNSAAAARecord, path: spec/forProvider/targetResourceIdRef/name}
   - {group: network.azure.upbound.io, kind: DNSAAAARecord, path: spec/initProvider/recordsRefs/name}
-  - {group: network.azure.upbound.io, kind: DNSAAAARecord, path: spec/initProvider/targetResourceIdRef/name}
   - {group: network.azure.upbound.io, kind: DNSARecord, path: spec/forProvider/recordsRefs/name}
-  - {group: network.azure.upbound.io, kind: DNSARecord, path: spec/forProvider/targetResourceIdRef/name}
   - {group: network.azure.upbound.io, kind: DNSARecord, path: spec/initProvider/recordsRefs/name}
-  - {group: network.azure.upbound.io, kind: DNSARecord, path: spec/initProvider/targetResourceIdRef/name}
   - {group: network.azure.upbound.io, kind: DNSCNAMERecord, path: spec/forProvider/recordRef/name}
   - {group: network.azure.upbound.io, kind: DNSCNAMERecord, path: spec/initProvider/recordRef/name}
   - {group: network.azure.upbound.io, kind: Firewall, path: spec/forProvider/ipConfiguration/publicIpAddressIdRef/name}
@@ -1315,8 +1343,6 @@ nameReference:
   - {group: network.azure.upbound.io, kind: PrivateDNSCNAMERecord, path: spec/initProvider/recordRef/name}
   - {group: network.azure.upbound.io, kind: RouteServer, path: spec/forProvider/publicIpAddressIdRef/name}
   - {group: network.azure.upbound.io, kind: RouteServer, path: spec/initProvider/publicIpAddressIdRef/name}
-  - {group: network.azure.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: network.azure.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: network.azure.upbound.io, kind: VirtualHubIP, path: spec/forProvider/publicIpAddressIdRef/name}
   - {group: network.azure.upbound.io, kind: VirtualHubIP, path: spec/initProvider/publicIpAddressIdRef/name}
   - {group: network.azure.upbound.io, kind: VirtualNetworkGateway, path: spec/forProvider/ipConfiguration/publicIpAddressIdRef/name}
@@ -1383,9 +1409,7 @@ nameReference:
   - {group: network.azure.upbound.io, kind: VirtualNetwork, path: spec/forProvider/subnet/securityGroupRef/name}
   - {group: network.azure.upbound.io, kind: VirtualNetwork, path: spec/initProvider/subnet/securityGroupRef/name}
   - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/networkSecurityGroupIdRef/name}
-  - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/targetResourceIdRef/name}
   - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/initProvider/networkSecurityGroupIdRef/name}
-  - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/initProvider/targetResourceIdRef/name}
 - group: network.azure.upbound.io
   kind: SecurityPerimeter
   fieldSpecs:
@@ -1451,8 +1475,6 @@ nameReference:
   - {group: network.azure.upbound.io, kind: TrafficManagerAzureEndpoint, path: spec/forProvider/profileIdRef/name}
   - {group: network.azure.upbound.io, kind: TrafficManagerExternalEndpoint, path: spec/forProvider/profileIdRef/name}
   - {group: network.azure.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/forProvider/profileIdRef/name}
-  - {group: network.azure.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: network.azure.upbound.io, kind: TrafficManagerNestedEndpoint, path: spec/initProvider/targetResourceIdRef/name}
 - group: network.azure.upbound.io
   kind: VPNGateway
   fieldSpecs:
@@ -1535,8 +1557,6 @@ nameReference:
   - {group: network.azure.upbound.io, kind: LoadBalancerBackendAddressPool, path: spec/initProvider/virtualNetworkIdRef/name}
   - {group: network.azure.upbound.io, kind: LoadBalancerBackendAddressPoolAddress, path: spec/forProvider/virtualNetworkIdRef/name}
   - {group: network.azure.upbound.io, kind: LoadBalancerBackendAddressPoolAddress, path: spec/initProvider/virtualNetworkIdRef/name}
-  - {group: network.azure.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/forProvider/hub/resourceIdRef/name}
-  - {group: network.azure.upbound.io, kind: ManagerConnectivityConfiguration, path: spec/initProvider/hub/resourceIdRef/name}
   - {group: network.azure.upbound.io, kind: ManagerStaticMember, path: spec/forProvider/targetVirtualNetworkIdRef/name}
   - {group: network.azure.upbound.io, kind: ManagerStaticMember, path: spec/initProvider/targetVirtualNetworkIdRef/name}
   - {group: network.azure.upbound.io, kind: PrivateDNSResolver, path: spec/forProvider/virtualNetworkIdRef/name}
@@ -1602,8 +1622,6 @@ nameReference:
   - {group: network.azure.m.upbound.io, kind: FirewallPolicy, path: spec/forProvider/insights/logAnalyticsWorkspace/idRef/name}
   - {group: network.azure.m.upbound.io, kind: FirewallPolicy, path: spec/initProvider/insights/defaultLogAnalyticsWorkspaceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: FirewallPolicy, path: spec/initProvider/insights/logAnalyticsWorkspace/idRef/name}
-  - {group: network.azure.m.upbound.io, kind: SecurityPerimeterAssociation, path: spec/forProvider/resourceIdRef/name}
-  - {group: network.azure.m.upbound.io, kind: SecurityPerimeterAssociation, path: spec/initProvider/resourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/trafficAnalytics/workspaceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/trafficAnalytics/workspaceResourceIdRef/name}
   - {group: network.azure.m.upbound.io, kind: WatcherFlowLog, path: spec/initProvider/trafficAnalytics/workspaceIdRef/name}
@@ -1617,8 +1635,6 @@ nameReference:
   - {group: network.azure.upbound.io, kind: FirewallPolicy, path: spec/forProvider/insights/logAnalyticsWorkspace/idRef/name}
   - {group: network.azure.upbound.io, kind: FirewallPolicy, path: spec/initProvider/insights/defaultLogAnalyticsWorkspaceIdRef/name}
   - {group: network.azure.upbound.io, kind: FirewallPolicy, path: spec/initProvider/insights/logAnalyticsWorkspace/idRef/name}
-  - {group: network.azure.upbound.io, kind: SecurityPerimeterAssociation, path: spec/forProvider/resourceIdRef/name}
-  - {group: network.azure.upbound.io, kind: SecurityPerimeterAssociation, path: spec/initProvider/resourceIdRef/name}
   - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/trafficAnalytics/workspaceIdRef/name}
   - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/forProvider/trafficAnalytics/workspaceResourceIdRef/name}
   - {group: network.azure.upbound.io, kind: WatcherFlowLog, path: spec/initProvider/trafficAnalytics/workspaceIdRef/name}

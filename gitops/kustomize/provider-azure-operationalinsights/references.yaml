@@ -7,6 +7,16 @@ nameReference:
   - {group: operationalinsights.azure.m.upbound.io, kind: LogAnalyticsStorageInsights, path: spec/initProvider/storageAccountKeySecretRef/name}
   - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsStorageInsights, path: spec/forProvider/storageAccountKeySecretRef}
   - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsStorageInsights, path: spec/initProvider/storageAccountKeySecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: operationalinsights.azure.m.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/forProvider/destinationResourceIdRef/name}
+  - {group: operationalinsights.azure.m.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/initProvider/destinationResourceIdRef/name}
+  - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/forProvider/destinationResourceIdRef/name}
+  - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/initProvider/destinationResourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/forProvider/destinationResourceIdRef/name}
+  - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/initProvider/destinationResourceIdRef/name}
 - group: automation.azure.m.upbound.io
   kind: Account
   fieldSpecs:
@@ -150,8 +160,6 @@ nameReference:
 - group: storage.azure.m.upbound.io
   kind: Account
   fieldSpecs:
-  - {group: operationalinsights.azure.m.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/forProvider/destinationResourceIdRef/name}
-  - {group: operationalinsights.azure.m.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/initProvider/destinationResourceIdRef/name}
   - {group: operationalinsights.azure.m.upbound.io, kind: LogAnalyticsLinkedStorageAccount, path: spec/forProvider/storageAccountIdsRefs/name}
   - {group: operationalinsights.azure.m.upbound.io, kind: LogAnalyticsLinkedStorageAccount, path: spec/initProvider/storageAccountIdsRefs/name}
   - {group: operationalinsights.azure.m.upbound.io, kind: LogAnalyticsStorageInsights, path: spec/forProvider/storageAccountIdRef/name}
@@ -159,8 +167,6 @@ nameReference:
 - group: storage.azure.upbound.io
   kind: Account
   fieldSpecs:
-  - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/forProvider/destinationResourceIdRef/name}
-  - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsDataExportRule, path: spec/initProvider/destinationResourceIdRef/name}
   - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsLinkedStorageAccount, path: spec/forProvider/storageAccountIdsRefs/name}
   - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsLinkedStorageAccount, path: spec/initProvider/storageAccountIdsRefs/name}
   - {group: operationalinsights.azure.upbound.io, kind: LogAnalyticsStorageInsights, path: spec/forProvider/storageAccountIdRef/name}

@@ -149,6 +149,13 @@ nameReference:
   fieldSpecs:
   - {group: recoveryservices.azure.m.upbound.io, kind: SiteRecoveryReplicatedVM, path: spec/forProvider/targetVirtualMachineScaleSetIdRef/name}
   - {group: recoveryservices.azure.m.upbound.io, kind: SiteRecoveryReplicatedVM, path: spec/initProvider/targetVirtualMachineScaleSetIdRef/name}
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: recoveryservices.azure.m.upbound.io, kind: BackupProtectedVM, path: spec/forProvider/sourceVmIdRef/name}
+  - {group: recoveryservices.azure.m.upbound.io, kind: BackupProtectedVM, path: spec/initProvider/sourceVmIdRef/name}
+  - {group: recoveryservices.azure.m.upbound.io, kind: SiteRecoveryReplicatedVM, path: spec/forProvider/sourceVmIdRef/name}
+  - {group: recoveryservices.azure.m.upbound.io, kind: SiteRecoveryReplicatedVM, path: spec/initProvider/sourceVmIdRef/name}
 - group: compute.azure.upbound.io
   kind: AvailabilitySet
   fieldSpecs:
@@ -194,6 +201,13 @@ nameReference:
   fieldSpecs:
   - {group: recoveryservices.azure.upbound.io, kind: SiteRecoveryReplicatedVM, path: spec/forProvider/targetVirtualMachineScaleSetIdRef/name}
   - {group: recoveryservices.azure.upbound.io, kind: SiteRecoveryReplicatedVM, path: spec/initProvider/targetVirtualMachineScaleSetIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: recoveryservices.azure.upbound.io, kind: BackupProtectedVM, path: spec/forProvider/sourceVmIdRef/name}
+  - {group: recoveryservices.azure.upbound.io, kind: BackupProtectedVM, path: spec/initProvider/sourceVmIdRef/name}
+  - {group: recoveryservices.azure.upbound.io, kind: SiteRecoveryReplicatedVM, path: spec/forProvider/sourceVmIdRef/name}
+  - {group: recoveryservices.azure.upbound.io, kind: SiteRecoveryReplicatedVM, path: spec/initProvider/sourceVmIdRef/name}
 - group: dataprotection.azure.m.upbound.io
   kind: ResourceGuard
   fieldSpecs:

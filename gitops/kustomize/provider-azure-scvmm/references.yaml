@@ -15,6 +15,22 @@ nameReference:
   - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstance, path: spec/initProvider/operatingSystem/adminPasswordSecretRef}
   - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/forProvider/passwordSecretRef}
   - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/initProvider/passwordSecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: scvmm.azure.m.upbound.io, kind: VirtualMachineInstance, path: spec/forProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.m.upbound.io, kind: VirtualMachineInstance, path: spec/initProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.m.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/forProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.m.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/initProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstance, path: spec/forProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstance, path: spec/initProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/forProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/initProvider/scopedResourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstance, path: spec/forProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstance, path: spec/initProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/forProvider/scopedResourceIdRef/name}
+  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/initProvider/scopedResourceIdRef/name}
 - group: azure.m.upbound.io
   kind: ClusterProviderConfig
   fieldSpecs:
@@ -73,20 +89,6 @@ nameReference:
   - {group: scvmm.azure.upbound.io, kind: VirtualMachineTemplate, path: spec/initProvider/customLocationIdRef/name}
   - {group: scvmm.azure.upbound.io, kind: VirtualNetwork, path: spec/forProvider/customLocationIdRef/name}
   - {group: scvmm.azure.upbound.io, kind: VirtualNetwork, path: spec/initProvider/customLocationIdRef/name}
-- group: hybridcompute.azure.m.upbound.io
-  kind: Machine
-  fieldSpecs:
-  - {group: scvmm.azure.m.upbound.io, kind: VirtualMachineInstance, path: spec/forProvider/scopedResourceIdRef/name}
-  - {group: scvmm.azure.m.upbound.io, kind: VirtualMachineInstance, path: spec/initProvider/scopedResourceIdRef/name}
-  - {group: scvmm.azure.m.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/forProvider/scopedResourceIdRef/name}
-  - {group: scvmm.azure.m.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/initProvider/scopedResourceIdRef/name}
-- group: hybridcompute.azure.upbound.io
-  kind: Machine
-  fieldSpecs:
-  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstance, path: spec/forProvider/scopedResourceIdRef/name}
-  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstance, path: spec/initProvider/scopedResourceIdRef/name}
-  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/forProvider/scopedResourceIdRef/name}
-  - {group: scvmm.azure.upbound.io, kind: VirtualMachineInstanceGuestAgent, path: spec/initProvider/scopedResourceIdRef/name}
 - group: scvmm.azure.m.upbound.io
   kind: AvailabilitySet
   fieldSpecs:

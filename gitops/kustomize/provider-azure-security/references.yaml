@@ -13,16 +13,28 @@ nameReference:
   - {group: security.azure.upbound.io, kind: SecurityCenterAutomation, path: spec/initProvider/action/triggerUrlSecretRef}
 - version: v1beta1
   fieldSpecs:
+  - {group: security.azure.m.upbound.io, kind: AdvancedThreatProtection, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: security.azure.m.upbound.io, kind: AdvancedThreatProtection, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: security.azure.m.upbound.io, kind: SecurityCenterAssessment, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: security.azure.m.upbound.io, kind: SecurityCenterAssessment, path: spec/initProvider/targetResourceIdRef/name}
   - {group: security.azure.m.upbound.io, kind: SecurityCenterAutomation, path: spec/forProvider/action/resourceIdRef/name}
   - {group: security.azure.m.upbound.io, kind: SecurityCenterAutomation, path: spec/forProvider/scopesRefs/name}
   - {group: security.azure.m.upbound.io, kind: SecurityCenterAutomation, path: spec/initProvider/action/resourceIdRef/name}
   - {group: security.azure.m.upbound.io, kind: SecurityCenterAutomation, path: spec/initProvider/scopesRefs/name}
+  - {group: security.azure.upbound.io, kind: AdvancedThreatProtection, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: security.azure.upbound.io, kind: AdvancedThreatProtection, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: security.azure.upbound.io, kind: SecurityCenterAssessment, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: security.azure.upbound.io, kind: SecurityCenterAssessment, path: spec/initProvider/targetResourceIdRef/name}
   - {group: security.azure.upbound.io, kind: SecurityCenterAutomation, path: spec/forProvider/action/resourceIdRef/name}
   - {group: security.azure.upbound.io, kind: SecurityCenterAutomation, path: spec/forProvider/scopesRefs/name}
   - {group: security.azure.upbound.io, kind: SecurityCenterAutomation, path: spec/initProvider/action/resourceIdRef/name}
   - {group: security.azure.upbound.io, kind: SecurityCenterAutomation, path: spec/initProvider/scopesRefs/name}
 - version: v1beta2
   fieldSpecs:
+  - {group: security.azure.upbound.io, kind: AdvancedThreatProtection, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: security.azure.upbound.io, kind: AdvancedThreatProtection, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: security.azure.upbound.io, kind: SecurityCenterAssessment, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: security.azure.upbound.io, kind: SecurityCenterAssessment, path: spec/initProvider/targetResourceIdRef/name}
   - {group: security.azure.upbound.io, kind: SecurityCenterAutomation, path: spec/forProvider/action/resourceIdRef/name}
   - {group: security.azure.upbound.io, kind: SecurityCenterAutomation, path: spec/forProvider/scopesRefs/name}
   - {group: security.azure.upbound.io, kind: SecurityCenterAutomation, path: spec/initProvider/action/resourceIdRef/name}
@@ -64,29 +76,17 @@ nameReference:
   fieldSpecs:
   - {group: security.azure.m.upbound.io, kind: SecurityCenterServerVulnerabilityAssessmentVirtualMachine, path: spec/forProvider/virtualMachineIdRef/name}
 - group: compute.azure.m.upbound.io
-  kind: LinuxVirtualMachineScaleSet
+  kind: WindowsVirtualMachine
   fieldSpecs:
-  - {group: security.azure.m.upbound.io, kind: SecurityCenterAssessment, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: security.azure.m.upbound.io, kind: SecurityCenterAssessment, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: security.azure.m.upbound.io, kind: SecurityCenterServerVulnerabilityAssessmentVirtualMachine, path: spec/forProvider/virtualMachineIdRef/name}
 - group: compute.azure.upbound.io
   kind: LinuxVirtualMachine
   fieldSpecs:
   - {group: security.azure.upbound.io, kind: SecurityCenterServerVulnerabilityAssessmentVirtualMachine, path: spec/forProvider/virtualMachineIdRef/name}
 - group: compute.azure.upbound.io
-  kind: LinuxVirtualMachineScaleSet
+  kind: WindowsVirtualMachine
   fieldSpecs:
-  - {group: security.azure.upbound.io, kind: SecurityCenterAssessment, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: security.azure.upbound.io, kind: SecurityCenterAssessment, path: spec/initProvider/targetResourceIdRef/name}
-- group: cosmosdb.azure.m.upbound.io
-  kind: Account
-  fieldSpecs:
-  - {group: security.azure.m.upbound.io, kind: AdvancedThreatProtection, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: security.azure.m.upbound.io, kind: AdvancedThreatProtection, path: spec/initProvider/targetResourceIdRef/name}
-- group: cosmosdb.azure.upbound.io
-  kind: Account
-  fieldSpecs:
-  - {group: security.azure.upbound.io, kind: AdvancedThreatProtection, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: security.azure.upbound.io, kind: AdvancedThreatProtection, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: security.azure.upbound.io, kind: SecurityCenterServerVulnerabilityAssessmentVirtualMachine, path: spec/forProvider/virtualMachineIdRef/name}
 - group: devices.azure.m.upbound.io
   kind: IOTHub
   fieldSpecs:

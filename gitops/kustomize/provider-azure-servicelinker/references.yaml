@@ -30,25 +30,43 @@ nameReference:
 - version: v1beta1
   fieldSpecs:
   - {group: servicelinker.azure.m.upbound.io, kind: AppServiceConnection, path: spec/forProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.m.upbound.io, kind: AppServiceConnection, path: spec/forProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.m.upbound.io, kind: AppServiceConnection, path: spec/initProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.m.upbound.io, kind: AppServiceConnection, path: spec/initProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.m.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.m.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.m.upbound.io, kind: FunctionAppConnection, path: spec/initProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.m.upbound.io, kind: FunctionAppConnection, path: spec/initProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.m.upbound.io, kind: SpringCloudConnection, path: spec/forProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.m.upbound.io, kind: SpringCloudConnection, path: spec/forProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.m.upbound.io, kind: SpringCloudConnection, path: spec/initProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.m.upbound.io, kind: SpringCloudConnection, path: spec/initProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/forProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/forProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/initProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/initProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/initProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/initProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/forProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/forProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/initProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/initProvider/targetResourceIdRef/name}
 - version: v1beta2
   fieldSpecs:
   - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/forProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/forProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/initProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/initProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/initProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/initProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/forProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/forProvider/targetResourceIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/initProvider/authentication/principalIdRef/name}
+  - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/initProvider/targetResourceIdRef/name}
 - group: appplatform.azure.m.upbound.io
   kind: SpringCloudJavaDeployment
   fieldSpecs:
@@ -89,30 +107,6 @@ nameReference:
   - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/initProvider/authentication/subscriptionIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/forProvider/authentication/subscriptionIdRef/name}
   - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/initProvider/authentication/subscriptionIdRef/name}
-- group: cosmosdb.azure.m.upbound.io
-  kind: Account
-  fieldSpecs:
-  - {group: servicelinker.azure.m.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: servicelinker.azure.m.upbound.io, kind: FunctionAppConnection, path: spec/initProvider/targetResourceIdRef/name}
-- group: cosmosdb.azure.m.upbound.io
-  kind: SQLDatabase
-  fieldSpecs:
-  - {group: servicelinker.azure.m.upbound.io, kind: AppServiceConnection, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: servicelinker.azure.m.upbound.io, kind: AppServiceConnection, path: spec/initProvider/targetResourceIdRef/name}
-  - {group: servicelinker.azure.m.upbound.io, kind: SpringCloudConnection, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: servicelinker.azure.m.upbound.io, kind: SpringCloudConnection, path: spec/initProvider/targetResourceIdRef/name}
-- group: cosmosdb.azure.upbound.io
-  kind: Account
-  fieldSpecs:
-  - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/initProvider/targetResourceIdRef/name}
-- group: cosmosdb.azure.upbound.io
-  kind: SQLDatabase
-  fieldSpecs:
-  - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/initProvider/targetResourceIdRef/name}
-  - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: servicelinker.azure.upbound.io, kind: SpringCloudConnection, path: spec/initProvider/targetResourceIdRef/name}
 - group: keyvault.azure.m.upbound.io
   kind: Vault
   fieldSpecs:
@@ -157,11 +151,27 @@ nameReference:
   kind: LinuxWebApp
   fieldSpecs:
   - {group: servicelinker.azure.m.upbound.io, kind: AppServiceConnection, path: spec/forProvider/appServiceIdRef/name}
+- group: web.azure.m.upbound.io
+  kind: WindowsFunctionApp
+  fieldSpecs:
+  - {group: servicelinker.azure.m.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/functionAppIdRef/name}
+- group: web.azure.m.upbound.io
+  kind: WindowsWebApp
+  fieldSpecs:
+  - {group: servicelinker.azure.m.upbound.io, kind: AppServiceConnection, path: spec/forProvider/appServiceIdRef/name}
 - group: web.azure.upbound.io
   kind: LinuxFunctionApp
   fieldSpecs:
   - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/functionAppIdRef/name}
 - group: web.azure.upbound.io
   kind: LinuxWebApp
+  fieldSpecs:
+  - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/forProvider/appServiceIdRef/name}
+- group: web.azure.upbound.io
+  kind: WindowsFunctionApp
+  fieldSpecs:
+  - {group: servicelinker.azure.upbound.io, kind: FunctionAppConnection, path: spec/forProvider/functionAppIdRef/name}
+- group: web.azure.upbound.io
+  kind: WindowsWebApp
   fieldSpecs:
   - {group: servicelinker.azure.upbound.io, kind: AppServiceConnection, path: spec/forProvider/appServiceIdRef/name}

@@ -11,6 +11,22 @@ nameReference:
   - {group: signalrservice.azure.upbound.io, kind: Service, path: spec/initProvider/upstreamEndpoint/urlTemplateSecretRef}
   - {group: signalrservice.azure.upbound.io, kind: WebPubsubHub, path: spec/forProvider/eventHandler/urlTemplateSecretRef}
   - {group: signalrservice.azure.upbound.io, kind: WebPubsubHub, path: spec/initProvider/eventHandler/urlTemplateSecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: signalrservice.azure.m.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.m.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.m.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.m.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: signalrservice.azure.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: signalrservice.azure.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
 - group: azure.m.upbound.io
   kind: ClusterProviderConfig
   fieldSpecs:
@@ -64,13 +80,6 @@ nameReference:
   - {group: signalrservice.azure.m.upbound.io, kind: ServiceCustomCertificate, path: spec/initProvider/customCertificateIdRef/name}
   - {group: signalrservice.azure.m.upbound.io, kind: WebPubsubCustomCertificate, path: spec/forProvider/customCertificateIdRef/name}
   - {group: signalrservice.azure.m.upbound.io, kind: WebPubsubCustomCertificate, path: spec/initProvider/customCertificateIdRef/name}
-- group: keyvault.azure.m.upbound.io
-  kind: Vault
-  fieldSpecs:
-  - {group: signalrservice.azure.m.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: signalrservice.azure.m.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
-  - {group: signalrservice.azure.m.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: signalrservice.azure.m.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
 - group: keyvault.azure.upbound.io
   kind: Certificate
   fieldSpecs:
@@ -78,13 +87,6 @@ nameReference:
   - {group: signalrservice.azure.upbound.io, kind: ServiceCustomCertificate, path: spec/initProvider/customCertificateIdRef/name}
   - {group: signalrservice.azure.upbound.io, kind: WebPubsubCustomCertificate, path: spec/forProvider/customCertificateIdRef/name}
   - {group: signalrservice.azure.upbound.io, kind: WebPubsubCustomCertificate, path: spec/initProvider/customCertificateIdRef/name}
-- group: keyvault.azure.upbound.io
-  kind: Vault
-  fieldSpecs:
-  - {group: signalrservice.azure.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: signalrservice.azure.upbound.io, kind: SignalrSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
-  - {group: signalrservice.azure.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: signalrservice.azure.upbound.io, kind: WebPubsubSharedPrivateLinkResource, path: spec/initProvider/targetResourceIdRef/name}
 - group: managedidentity.azure.m.upbound.io
   kind: UserAssignedIdentity
   fieldSpecs:

@@ -71,6 +71,16 @@ nameReference:
   - {group: streamanalytics.azure.upbound.io, kind: StreamInputEventHubV2, path: spec/initProvider/sharedAccessPolicyKeySecretRef}
   - {group: streamanalytics.azure.upbound.io, kind: StreamInputIOTHub, path: spec/forProvider/sharedAccessPolicyKeySecretRef}
   - {group: streamanalytics.azure.upbound.io, kind: StreamInputIOTHub, path: spec/initProvider/sharedAccessPolicyKeySecretRef}
+- version: v1beta1
+  fieldSpecs:
+  - {group: streamanalytics.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: streamanalytics.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+  - {group: streamanalytics.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: streamanalytics.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
+- version: v1beta2
+  fieldSpecs:
+  - {group: streamanalytics.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: streamanalytics.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
 - group: azure.m.upbound.io
   kind: ClusterProviderConfig
   fieldSpecs:
@@ -298,8 +308,6 @@ nameReference:
   fieldSpecs:
   - {group: streamanalytics.azure.m.upbound.io, kind: JobStorageAccount, path: spec/forProvider/storageAccountNameRef/name}
   - {group: streamanalytics.azure.m.upbound.io, kind: JobStorageAccount, path: spec/initProvider/storageAccountNameRef/name}
-  - {group: streamanalytics.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: streamanalytics.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: streamanalytics.azure.m.upbound.io, kind: OutputBlob, path: spec/forProvider/storageAccountNameRef/name}
   - {group: streamanalytics.azure.m.upbound.io, kind: OutputBlob, path: spec/initProvider/storageAccountNameRef/name}
   - {group: streamanalytics.azure.m.upbound.io, kind: OutputTable, path: spec/forProvider/storageAccountNameRef/name}
@@ -329,8 +337,6 @@ nameReference:
   fieldSpecs:
   - {group: streamanalytics.azure.upbound.io, kind: JobStorageAccount, path: spec/forProvider/storageAccountNameRef/name}
   - {group: streamanalytics.azure.upbound.io, kind: JobStorageAccount, path: spec/initProvider/storageAccountNameRef/name}
-  - {group: streamanalytics.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: streamanalytics.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: streamanalytics.azure.upbound.io, kind: OutputBlob, path: spec/forProvider/storageAccountNameRef/name}
   - {group: streamanalytics.azure.upbound.io, kind: OutputBlob, path: spec/initProvider/storageAccountNameRef/name}
   - {group: streamanalytics.azure.upbound.io, kind: OutputTable, path: spec/forProvider/storageAccountNameRef/name}

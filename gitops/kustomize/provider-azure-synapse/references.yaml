@@ -45,12 +45,16 @@ nameReference:
   - {group: synapse.azure.upbound.io, kind: WorkspaceVulnerabilityAssessment, path: spec/initProvider/storageContainerSasKeySecretRef}
 - version: v1beta1
   fieldSpecs:
+  - {group: synapse.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: synapse.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: synapse.azure.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalIdRef/name}
   - {group: synapse.azure.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalIdRef/name}
   - {group: synapse.azure.m.upbound.io, kind: WorkspaceAADAdmin, path: spec/forProvider/objectIdRef/name}
   - {group: synapse.azure.m.upbound.io, kind: WorkspaceAADAdmin, path: spec/initProvider/objectIdRef/name}
   - {group: synapse.azure.m.upbound.io, kind: WorkspaceSQLAADAdmin, path: spec/forProvider/objectIdRef/name}
   - {group: synapse.azure.m.upbound.io, kind: WorkspaceSQLAADAdmin, path: spec/initProvider/objectIdRef/name}
+  - {group: synapse.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: synapse.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: synapse.azure.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalIdRef/name}
   - {group: synapse.azure.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalIdRef/name}
   - {group: synapse.azure.upbound.io, kind: WorkspaceAADAdmin, path: spec/forProvider/objectIdRef/name}
@@ -59,6 +63,8 @@ nameReference:
   - {group: synapse.azure.upbound.io, kind: WorkspaceSQLAADAdmin, path: spec/initProvider/objectIdRef/name}
 - version: v1beta2
   fieldSpecs:
+  - {group: synapse.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
+  - {group: synapse.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: synapse.azure.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalIdRef/name}
   - {group: synapse.azure.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalIdRef/name}
   - {group: synapse.azure.upbound.io, kind: WorkspaceAADAdmin, path: spec/forProvider/objectIdRef/name}
@@ -156,8 +162,6 @@ nameReference:
 - group: storage.azure.m.upbound.io
   kind: Account
   fieldSpecs:
-  - {group: synapse.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: synapse.azure.m.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: synapse.azure.m.upbound.io, kind: SQLPoolExtendedAuditingPolicy, path: spec/forProvider/storageEndpointRef/name}
   - {group: synapse.azure.m.upbound.io, kind: SQLPoolExtendedAuditingPolicy, path: spec/initProvider/storageEndpointRef/name}
   - {group: synapse.azure.m.upbound.io, kind: SQLPoolSecurityAlertPolicy, path: spec/forProvider/storageEndpointRef/name}
@@ -174,8 +178,6 @@ nameReference:
 - group: storage.azure.upbound.io
   kind: Account
   fieldSpecs:
-  - {group: synapse.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/forProvider/targetResourceIdRef/name}
-  - {group: synapse.azure.upbound.io, kind: ManagedPrivateEndpoint, path: spec/initProvider/targetResourceIdRef/name}
   - {group: synapse.azure.upbound.io, kind: SQLPoolExtendedAuditingPolicy, path: spec/forProvider/storageEndpointRef/name}
   - {group: synapse.azure.upbound.io, kind: SQLPoolExtendedAuditingPolicy, path: spec/initProvider/storageEndpointRef/name}
   - {group: synapse.azure.upbound.io, kind: SQLPoolSecurityAlertPolicy, path: spec/forProvider/storageEndpointRef/name}

@@ -1234,8 +1234,12 @@ nameReference:
 - group: web.azure.m.upbound.io
   kind: WindowsFunctionApp
   fieldSpecs:
+  - {group: web.azure.m.upbound.io, kind: FunctionAppFunction, path: spec/forProvider/functionAppIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: FunctionAppFunction, path: spec/initProvider/functionAppIdRef/name}
   - {group: web.azure.m.upbound.io, kind: FunctionAppHybridConnection, path: spec/forProvider/functionAppIdRef/name}
   - {group: web.azure.m.upbound.io, kind: FunctionAppHybridConnection, path: spec/initProvider/functionAppIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: StaticWebAppFunctionAppRegistration, path: spec/forProvider/functionAppIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: StaticWebAppFunctionAppRegistration, path: spec/initProvider/functionAppIdRef/name}
   - {group: web.azure.m.upbound.io, kind: WindowsFunctionAppSlot, path: spec/forProvider/functionAppIdRef/name}
 - group: web.azure.m.upbound.io
   kind: WindowsFunctionAppSlot
@@ -1247,12 +1251,27 @@ nameReference:
   fieldSpecs:
   - {group: web.azure.m.upbound.io, kind: AppHybridConnection, path: spec/forProvider/webAppIdRef/name}
   - {group: web.azure.m.upbound.io, kind: AppHybridConnection, path: spec/initProvider/webAppIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceCustomHostNameBinding, path: spec/forProvider/appServiceNameRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServicePublicCertificate, path: spec/forProvider/appServiceNameRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServicePublicCertificate, path: spec/initProvider/appServiceNameRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSlotVirtualNetworkSwiftConnection, path: spec/forProvider/appServiceIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSlotVirtualNetworkSwiftConnection, path: spec/initProvider/appServiceIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSourceControl, path: spec/forProvider/appIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSourceControl, path: spec/initProvider/appIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceVirtualNetworkSwiftConnection, path: spec/forProvider/appServiceIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceVirtualNetworkSwiftConnection, path: spec/initProvider/appServiceIdRef/name}
   - {group: web.azure.m.upbound.io, kind: WindowsWebAppSlot, path: spec/forProvider/appServiceIdRef/name}
 - group: web.azure.m.upbound.io
   kind: WindowsWebAppSlot
   fieldSpecs:
   - {group: web.azure.m.upbound.io, kind: AppActiveSlot, path: spec/forProvider/slotIdRef/name}
   - {group: web.azure.m.upbound.io, kind: AppActiveSlot, path: spec/initProvider/slotIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSlotCustomHostnameBinding, path: spec/forProvider/appServiceSlotIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSlotCustomHostnameBinding, path: spec/initProvider/appServiceSlotIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSlotVirtualNetworkSwiftConnection, path: spec/forProvider/slotNameRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSlotVirtualNetworkSwiftConnection, path: spec/initProvider/slotNameRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSourceControlSlot, path: spec/forProvider/slotIdRef/name}
+  - {group: web.azure.m.upbound.io, kind: AppServiceSourceControlSlot, path: spec/initProvider/slotIdRef/name}
 - group: web.azure.upbound.io
   kind: AppServiceCustomHostNameBinding
   fieldSpecs:
@@ -1336,8 +1355,12 @@ nameReference:
 - group: web.azure.upbound.io
   kind: WindowsFunctionApp
   fieldSpecs:
+  - {group: web.azure.upbound.io, kind: FunctionAppFunction, path: spec/forProvider/functionAppIdRef/name}
+  - {group: web.azure.upbound.io, kind: FunctionAppFunction, path: spec/initProvider/functionAppIdRef/name}
   - {group: web.azure.upbound.io, kind: FunctionAppHybridConnection, path: spec/forProvider/functionAppIdRef/name}
   - {group: web.azure.upbound.io, kind: FunctionAppHybridConnection, path: spec/initProvider/functionAppIdRef/name}
+  - {group: web.azure.upbound.io, kind: StaticWebAppFunctionAppRegistration, path: spec/forProvider/functionAppIdRef/name}
+  - {group: web.azure.upbound.io, kind: StaticWebAppFunctionAppRegistration, path: spec/initProvider/functionAppIdRef/name}
   - {group: web.azure.upbound.io, kind: WindowsFunctionAppSlot, path: spec/forProvider/functionAppIdRef/name}
 - group: web.azure.upbound.io
   kind: WindowsFunctionAppSlot
@@ -1349,9 +1372,24 @@ nameReference:
   fieldSpecs:
   - {group: web.azure.upbound.io, kind: AppHybridConnection, path: spec/forProvider/webAppIdRef/name}
   - {group: web.azure.upbound.io, kind: AppHybridConnection, path: spec/initProvider/webAppIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceCustomHostNameBinding, path: spec/forProvider/appServiceNameRef/name}
+  - {group: web.azure.upbound.io, kind: AppServicePublicCertificate, path: spec/forProvider/appServiceNameRef/name}
+  - {group: web.azure.upbound.io, kind: AppServicePublicCertificate, path: spec/initProvider/appServiceNameRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSlotVirtualNetworkSwiftConnection, path: spec/forProvider/appServiceIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSlotVirtualNetworkSwiftConnection, path: spec/initProvider/appServiceIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSourceControl, path: spec/forProvider/appIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSourceControl, path: spec/initProvider/appIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceVirtualNetworkSwiftConnection, path: spec/forProvider/appServiceIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceVirtualNetworkSwiftConnection, path: spec/initProvider/appServiceIdRef/name}
   - {group: web.azure.upbound.io, kind: WindowsWebAppSlot, path: spec/forProvider/appServiceIdRef/name}
 - group: web.azure.upbound.io
   kind: WindowsWebAppSlot
   fieldSpecs:
   - {group: web.azure.upbound.io, kind: AppActiveSlot, path: spec/forProvider/slotIdRef/name}
   - {group: web.azure.upbound.io, kind: AppActiveSlot, path: spec/initProvider/slotIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSlotCustomHostnameBinding, path: spec/forProvider/appServiceSlotIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSlotCustomHostnameBinding, path: spec/initProvider/appServiceSlotIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSlotVirtualNetworkSwiftConnection, path: spec/forProvider/slotNameRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSlotVirtualNetworkSwiftConnection, path: spec/initProvider/slotNameRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSourceControlSlot, path: spec/forProvider/slotIdRef/name}
+  - {group: web.azure.upbound.io, kind: AppServiceSourceControlSlot, path: spec/initProvider/slotIdRef/name}

@@ -60,8 +60,18 @@ nameReference:
   fieldSpecs:
   - {group: workloads.azure.m.upbound.io, kind: SAPDiscoveryVirtualInstance, path: spec/forProvider/centralServerVirtualMachineIdRef/name}
   - {group: workloads.azure.m.upbound.io, kind: SAPDiscoveryVirtualInstance, path: spec/initProvider/centralServerVirtualMachineIdRef/name}
+- group: compute.azure.m.upbound.io
+  kind: WindowsVirtualMachine
+  fieldSpecs:
+  - {group: workloads.azure.m.upbound.io, kind: SAPDiscoveryVirtualInstance, path: spec/forProvider/centralServerVirtualMachineIdRef/name}
+  - {group: workloads.azure.m.upbound.io, kind: SAPDiscoveryVirtualInstance, path: spec/initProvider/centralServerVirtualMachineIdRef/name}
 - group: compute.azure.upbound.io
   kind: LinuxVirtualMachine
+  fieldSpecs:
+  - {group: workloads.azure.upbound.io, kind: SAPDiscoveryVirtualInstance, path: spec/forProvider/centralServerVirtualMachineIdRef/name}
+  - {group: workloads.azure.upbound.io, kind: SAPDiscoveryVirtualInstance, path: spec/initProvider/centralServerVirtualMachineIdRef/name}
+- group: compute.azure.upbound.io
+  kind: WindowsVirtualMachine
   fieldSpecs:
   - {group: workloads.azure.upbound.io, kind: SAPDiscoveryVirtualInstance, path: spec/forProvider/centralServerVirtualMachineIdRef/name}
   - {group: workloads.azure.upbound.io, kind: SAPDiscoveryVirtualInstance, path: spec/initProvider/centralServerVirtualMachineIdRef/name}

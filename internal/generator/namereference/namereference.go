@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -76,24 +77,32 @@ func (t table) addFields(referrer pattern, fields kind.Fields, at string, namesp
 		}
 		if f.Ref != nil {
 			name, _ := f.RefNames()
-			for _, target := range targets(f.Ref, namespaced) {
+			for _, target := range targets(referrer.Kind, f, namespaced) {
 				t.add(target, referrer, at+"/"+name+"/name")
 			}
 		}
 	}
 }
 
-// targets returns what a reference usually leads to. Kustomize cannot read the
+// anyResource matches the fields that take many kinds, although they have a usual one.
+var anyResource = regexp.MustCompile(`^((assignable_)?scopes?|private_link_target_id|` +
+	`((authorized|destination|linked|private_connection|private_link|scoped?|service|source|target)_)?resource_ids?)$`)
+
+// targets returns what a field's reference may lead to. Kustomize cannot read the
 // kind that one gives. So one that takes many kinds follows any object of the
 // family's API versions, which leaves out a Secret of the same name, with its hash.
-func targets(ref *declare.Reference, namespaced bool) []pattern {
-	switch {
-	case !ref.Open() && ref.Reads != declare.ReadPrincipal:
-		return []pattern{{Group: kind.GroupOf(ref.Member, ref.Group, namespaced), Kind: ref.Kind}}
-	case namespaced:
-		return []pattern{{Version: kind.V1Beta1}}
+func targets(referrer string, f *kind.Field, namespaced bool) []pattern {
+	if f.Ref.Open() || f.Ref.Reads == declare.ReadPrincipal || anyResource.MatchString(f.Name) {
+		if namespaced {
+			return []pattern{{Version: kind.V1Beta1}}
+		}
+		return []pattern{{Version: kind.V1Beta1}, {Version: kind.V1Beta2}}
 	}
-	return []pattern{{Version: kind.V1Beta1}, {Version: kind.V1Beta2}}
+	usual := pattern{Group: kind.GroupOf(f.Ref.Member, f.Ref.Group, namespaced), Kind: f.Ref.Kind}
+	if sort, linux := strings.CutPrefix(usual.Kind, "Linux"); linux && !strings.HasPrefix(referrer, "Linux") {
+		return []pattern{usual, {Group: usual.Group, Kind: "Windows" + sort}}
+	}
+	return []pattern{usual}
 }
 
 func (t table) addConfigRef(group string, namespaced bool) {

@@ -40,12 +40,12 @@ func (f *files) explain(err error) error {
 	return &manifest.Error{File: f.entry(), Err: fmt.Errorf("cannot build it: %s", strings.TrimRight(text, " :"))}
 }
 
-// brokenKustomization prefers a fault of YAML, which has a line.
-func (f *files) brokenKustomization(path string, err error) error {
+// brokenYAML returns the first fault in a file's syntax, or nil.
+func (f *files) brokenYAML(path string) error {
 	for _, fault := range manifest.Faults(f.faults[path]) {
 		if errors.Is(fault, manifest.ErrBrokenYAML) {
 			return fault
 		}
 	}
-	return &manifest.Error{File: f.shown(path), Err: err}
+	return nil
 }

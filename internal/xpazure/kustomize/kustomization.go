@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ func remote(url string) error {
 func (f *files) kustomization(path string, text []byte) ([]byte, error) {
 	var k types.Kustomization
 	if err := k.Unmarshal(text); err != nil {
-		return nil, f.refuse(f.brokenKustomization(path, err))
+		return nil, f.refuse(cmp.Or[error](f.brokenYAML(path), &manifest.Error{File: f.shown(path), Err: err}))
 	}
 	k.FixKustomization()
 	if err := f.vet(path, k); err != nil {

@@ -36,6 +36,12 @@ func Build(reader *manifest.Reader, dir string) ([]manifest.Object, error) {
 	if err != nil {
 		return nil, files.explain(err)
 	}
+	// Kustomize passes over some broken YAML in silence, and loses the objects after it.
+	for _, path := range files.resources {
+		if fault := files.brokenYAML(path); fault != nil {
+			return nil, fault
+		}
+	}
 	return files.place(built.Resources())
 }
 

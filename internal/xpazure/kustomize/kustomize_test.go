@@ -115,6 +115,7 @@ func TestBuild(t *testing.T) {
 		"objects are limited":            {files: tree{app: "resources: [a.yaml]", "app/a.yaml": strings.Repeat(things("a"), kustomize.MaxObjects)}, fault: "limit of 10000 objects"},
 		"a broken resource has its line": {files: tree{app: "resources: [a.yaml]", "app/a.yaml": things("a") + "a: b\n c: d\n"}, fault: "app/a.yaml:7: broken YAML"},
 		"so has a broken kustomization":  {files: tree{app: "a: b\n c: d\n"}, fault: app + ":2: broken YAML"},
+		"no object is lost to lone CRs":  {files: tree{app: "resources: [a.yaml]", "app/a.yaml": strings.ReplaceAll(things("a", "b"), "\n", "\r")}, fault: "end lines with LF or CRLF"},
 		"a misspelt field is named":      {files: tree{app: "resource: []"}, fault: `unknown field "resource"`},
 		"an absent file is named":        {files: tree{app: "resources: [absent.yaml]"}, fault: "absent.yaml: no such file"},
 		"an empty folder is a fault":     {files: tree{"app/README.md": ""}, fault: "holds no kustomization"},
