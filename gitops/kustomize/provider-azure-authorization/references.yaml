@@ -3,7 +3,11 @@ nameReference:
 - version: v1beta1
   fieldSpecs:
   - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ManagementLock, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ManagementLock, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: MarketplaceRoleAssignment, path: spec/forProvider/delegatedManagedIdentityResourceIdRef/name}
@@ -18,11 +22,17 @@ nameReference:
   - {group: authorization.azure.m.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/principalIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/scopeRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: PolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
+  - {group: authorization.azure.m.upbound.io, kind: PolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/resourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/resourceIdRef/name}
@@ -41,11 +51,17 @@ nameReference:
   - {group: authorization.azure.m.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.m.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.m.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: TrustedAccessRoleBinding, path: spec/forProvider/sourceResourceIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: TrustedAccessRoleBinding, path: spec/initProvider/sourceResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/forProvider/delegatedManagedIdentityResourceIdRef/name}
@@ -60,11 +76,17 @@ nameReference:
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/principalIdRef/name}
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/scopeRef/name}
+  - {group: authorization.azure.upbound.io, kind: PolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/resourceIdRef/name}
@@ -83,13 +105,19 @@ nameReference:
   - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/forProvider/sourceResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/initProvider/sourceResourceIdRef/name}
 - version: v1beta2
   fieldSpecs:
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementLock, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: MarketplaceRoleAssignment, path: spec/forProvider/delegatedManagedIdentityResourceIdRef/name}
@@ -104,11 +132,17 @@ nameReference:
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/forProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/principalIdRef/name}
   - {group: authorization.azure.upbound.io, kind: PimEligibleRoleAssignment, path: spec/initProvider/scopeRef/name}
+  - {group: authorization.azure.upbound.io, kind: PolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
+  - {group: authorization.azure.upbound.io, kind: PolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/forProvider/resourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ResourcePolicyExemption, path: spec/initProvider/resourceIdRef/name}
@@ -127,7 +161,9 @@ nameReference:
   - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
   - {group: authorization.azure.upbound.io, kind: RoleManagementPolicy, path: spec/initProvider/scopeRef/name}
   - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/notScopesRefs/name}
+  - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
   - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/forProvider/sourceResourceIdRef/name}
   - {group: authorization.azure.upbound.io, kind: TrustedAccessRoleBinding, path: spec/initProvider/sourceResourceIdRef/name}
 - group: authorization.azure.m.upbound.io
@@ -135,21 +171,6 @@ nameReference:
   fieldSpecs:
   - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyExemption, path: spec/forProvider/policyAssignmentIdRef/name}
   - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyExemption, path: spec/initProvider/policyAssignmentIdRef/name}
-- group: authorization.azure.m.upbound.io
-  kind: PolicyDefinition
-  fieldSpecs:
-  - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: PolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: PolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.m.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
 - group: authorization.azure.m.upbound.io
   kind: ResourceGroupPolicyAssignment
   fieldSpecs:
@@ -188,21 +209,6 @@ nameReference:
   fieldSpecs:
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyExemption, path: spec/forProvider/policyAssignmentIdRef/name}
   - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyExemption, path: spec/initProvider/policyAssignmentIdRef/name}
-- group: authorization.azure.upbound.io
-  kind: PolicyDefinition
-  fieldSpecs:
-  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ManagementGroupPolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: PolicySetDefinition, path: spec/forProvider/policyDefinitionReference/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: PolicySetDefinition, path: spec/initProvider/policyDefinitionReference/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ResourceGroupPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: ResourcePolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/forProvider/policyDefinitionIdRef/name}
-  - {group: authorization.azure.upbound.io, kind: SubscriptionPolicyAssignment, path: spec/initProvider/policyDefinitionIdRef/name}
 - group: authorization.azure.upbound.io
   kind: ResourceGroupPolicyAssignment
   fieldSpecs:

@@ -30,6 +30,38 @@ nameReference:
   - {group: azuread.upbound.io, kind: ProviderConfig, path: spec/credentials/serviceAccountRef}
 - version: v1beta1
   fieldSpecs:
+  - {group: administrativeunits.azuread.m.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.m.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.m.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.m.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: app.azuread.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
+  - {group: app.azuread.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
+  - {group: app.azuread.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
+  - {group: app.azuread.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
+  - {group: directoryroles.azuread.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
+  - {group: directoryroles.azuread.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
+  - {group: directoryroles.azuread.m.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: directoryroles.azuread.m.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: directoryroles.azuread.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
+  - {group: directoryroles.azuread.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
+  - {group: directoryroles.azuread.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: directoryroles.azuread.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: groups.azuread.m.upbound.io, kind: Group, path: spec/forProvider/membersRefs/name}
+  - {group: groups.azuread.m.upbound.io, kind: Group, path: spec/initProvider/membersRefs/name}
+  - {group: groups.azuread.m.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: groups.azuread.m.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: groups.azuread.upbound.io, kind: Group, path: spec/forProvider/membersRefs/name}
+  - {group: groups.azuread.upbound.io, kind: Group, path: spec/initProvider/membersRefs/name}
+  - {group: groups.azuread.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: groups.azuread.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: identitygovernance.azuread.m.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
+  - {group: identitygovernance.azuread.m.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
+  - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
+  - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
   - {group: policies.azuread.m.upbound.io, kind: GroupRoleManagementPolicy, path: spec/forProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
   - {group: policies.azuread.m.upbound.io, kind: GroupRoleManagementPolicy, path: spec/initProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
   - {group: policies.azuread.upbound.io, kind: GroupRoleManagementPolicy, path: spec/forProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
@@ -44,6 +76,22 @@ nameReference:
   - {group: users.azuread.upbound.io, kind: User, path: spec/initProvider/managerIdRef/name}
 - version: v1beta2
   fieldSpecs:
+  - {group: administrativeunits.azuread.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: administrativeunits.azuread.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: app.azuread.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
+  - {group: app.azuread.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
+  - {group: directoryroles.azuread.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
+  - {group: directoryroles.azuread.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
+  - {group: directoryroles.azuread.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: directoryroles.azuread.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: groups.azuread.upbound.io, kind: Group, path: spec/forProvider/membersRefs/name}
+  - {group: groups.azuread.upbound.io, kind: Group, path: spec/initProvider/membersRefs/name}
+  - {group: groups.azuread.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
+  - {group: groups.azuread.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
+  - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
+  - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
   - {group: policies.azuread.upbound.io, kind: GroupRoleManagementPolicy, path: spec/forProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
   - {group: policies.azuread.upbound.io, kind: GroupRoleManagementPolicy, path: spec/initProvider/activationRules/approvalStage/primaryApprover/objectIdRef/name}
   - {group: synchronization.azuread.upbound.io, kind: JobProvisionOnDemand, path: spec/forProvider/parameter/subject/objectIdRef/name}
@@ -315,8 +363,6 @@ nameReference:
   - {group: identitygovernance.azuread.m.upbound.io, kind: AccessPackageAssignmentPolicy, path: spec/initProvider/approvalSettings/approvalStage/primaryApprover/objectIdRef/name}
   - {group: identitygovernance.azuread.m.upbound.io, kind: AccessPackageAssignmentPolicy, path: spec/initProvider/assignmentReviewSettings/reviewer/objectIdRef/name}
   - {group: identitygovernance.azuread.m.upbound.io, kind: AccessPackageAssignmentPolicy, path: spec/initProvider/requestorSettings/requestor/objectIdRef/name}
-  - {group: identitygovernance.azuread.m.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
-  - {group: identitygovernance.azuread.m.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
   - {group: identitygovernance.azuread.m.upbound.io, kind: AccessPackageResourceCatalogAssociation, path: spec/forProvider/resourceOriginIdRef/name}
   - {group: identitygovernance.azuread.m.upbound.io, kind: AccessPackageResourceCatalogAssociation, path: spec/initProvider/resourceOriginIdRef/name}
   - {group: identitygovernance.azuread.m.upbound.io, kind: PrivilegedAccessGroupAssignmentSchedule, path: spec/forProvider/groupIdRef/name}
@@ -338,8 +384,6 @@ nameReference:
   - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageAssignmentPolicy, path: spec/initProvider/approvalSettings/approvalStage/primaryApprover/objectIdRef/name}
   - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageAssignmentPolicy, path: spec/initProvider/assignmentReviewSettings/reviewer/objectIdRef/name}
   - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageAssignmentPolicy, path: spec/initProvider/requestorSettings/requestor/objectIdRef/name}
-  - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
-  - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageCatalogRoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
   - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageResourceCatalogAssociation, path: spec/forProvider/resourceOriginIdRef/name}
   - {group: identitygovernance.azuread.upbound.io, kind: AccessPackageResourceCatalogAssociation, path: spec/initProvider/resourceOriginIdRef/name}
   - {group: identitygovernance.azuread.upbound.io, kind: PrivilegedAccessGroupAssignmentSchedule, path: spec/forProvider/groupIdRef/name}
@@ -413,9 +457,7 @@ nameReference:
 - group: serviceprincipals.azuread.m.upbound.io
   kind: Principal
   fieldSpecs:
-  - {group: app.azuread.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
   - {group: app.azuread.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/resourceObjectIdRef/name}
-  - {group: app.azuread.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
   - {group: app.azuread.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/resourceObjectIdRef/name}
   - {group: serviceprincipaldelegated.azuread.m.upbound.io, kind: PermissionGrant, path: spec/forProvider/resourceServicePrincipalObjectIdRef/name}
   - {group: serviceprincipaldelegated.azuread.m.upbound.io, kind: PermissionGrant, path: spec/forProvider/servicePrincipalObjectIdRef/name}
@@ -438,9 +480,7 @@ nameReference:
 - group: serviceprincipals.azuread.upbound.io
   kind: Principal
   fieldSpecs:
-  - {group: app.azuread.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
   - {group: app.azuread.upbound.io, kind: RoleAssignment, path: spec/forProvider/resourceObjectIdRef/name}
-  - {group: app.azuread.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
   - {group: app.azuread.upbound.io, kind: RoleAssignment, path: spec/initProvider/resourceObjectIdRef/name}
   - {group: serviceprincipaldelegated.azuread.upbound.io, kind: PermissionGrant, path: spec/forProvider/resourceServicePrincipalObjectIdRef/name}
   - {group: serviceprincipaldelegated.azuread.upbound.io, kind: PermissionGrant, path: spec/forProvider/servicePrincipalObjectIdRef/name}
@@ -473,22 +513,10 @@ nameReference:
 - group: users.azuread.m.upbound.io
   kind: User
   fieldSpecs:
-  - {group: administrativeunits.azuread.m.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
-  - {group: administrativeunits.azuread.m.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
-  - {group: administrativeunits.azuread.m.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
-  - {group: administrativeunits.azuread.m.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
   - {group: applications.azuread.m.upbound.io, kind: Owner, path: spec/forProvider/ownerObjectIdRef/name}
   - {group: applications.azuread.m.upbound.io, kind: Owner, path: spec/initProvider/ownerObjectIdRef/name}
-  - {group: directoryroles.azuread.m.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
-  - {group: directoryroles.azuread.m.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
   - {group: directoryroles.azuread.m.upbound.io, kind: RoleEligibilityScheduleRequest, path: spec/forProvider/principalIdRef/name}
   - {group: directoryroles.azuread.m.upbound.io, kind: RoleEligibilityScheduleRequest, path: spec/initProvider/principalIdRef/name}
-  - {group: directoryroles.azuread.m.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
-  - {group: directoryroles.azuread.m.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
-  - {group: groups.azuread.m.upbound.io, kind: Group, path: spec/forProvider/membersRefs/name}
-  - {group: groups.azuread.m.upbound.io, kind: Group, path: spec/initProvider/membersRefs/name}
-  - {group: groups.azuread.m.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
-  - {group: groups.azuread.m.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
   - {group: identitygovernance.azuread.m.upbound.io, kind: PrivilegedAccessGroupAssignmentSchedule, path: spec/forProvider/principalIdRef/name}
   - {group: identitygovernance.azuread.m.upbound.io, kind: PrivilegedAccessGroupAssignmentSchedule, path: spec/initProvider/principalIdRef/name}
   - {group: identitygovernance.azuread.m.upbound.io, kind: PrivilegedAccessGroupEligibilitySchedule, path: spec/forProvider/principalIdRef/name}
@@ -498,22 +526,10 @@ nameReference:
 - group: users.azuread.upbound.io
   kind: User
   fieldSpecs:
-  - {group: administrativeunits.azuread.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
-  - {group: administrativeunits.azuread.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
-  - {group: administrativeunits.azuread.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
-  - {group: administrativeunits.azuread.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
   - {group: applications.azuread.upbound.io, kind: Owner, path: spec/forProvider/ownerObjectIdRef/name}
   - {group: applications.azuread.upbound.io, kind: Owner, path: spec/initProvider/ownerObjectIdRef/name}
-  - {group: directoryroles.azuread.upbound.io, kind: RoleAssignment, path: spec/forProvider/principalObjectIdRef/name}
-  - {group: directoryroles.azuread.upbound.io, kind: RoleAssignment, path: spec/initProvider/principalObjectIdRef/name}
   - {group: directoryroles.azuread.upbound.io, kind: RoleEligibilityScheduleRequest, path: spec/forProvider/principalIdRef/name}
   - {group: directoryroles.azuread.upbound.io, kind: RoleEligibilityScheduleRequest, path: spec/initProvider/principalIdRef/name}
-  - {group: directoryroles.azuread.upbound.io, kind: RoleMember, path: spec/forProvider/memberObjectIdRef/name}
-  - {group: directoryroles.azuread.upbound.io, kind: RoleMember, path: spec/initProvider/memberObjectIdRef/name}
-  - {group: groups.azuread.upbound.io, kind: Group, path: spec/forProvider/membersRefs/name}
-  - {group: groups.azuread.upbound.io, kind: Group, path: spec/initProvider/membersRefs/name}
-  - {group: groups.azuread.upbound.io, kind: Member, path: spec/forProvider/memberObjectIdRef/name}
-  - {group: groups.azuread.upbound.io, kind: Member, path: spec/initProvider/memberObjectIdRef/name}
   - {group: identitygovernance.azuread.upbound.io, kind: PrivilegedAccessGroupAssignmentSchedule, path: spec/forProvider/principalIdRef/name}
   - {group: identitygovernance.azuread.upbound.io, kind: PrivilegedAccessGroupAssignmentSchedule, path: spec/initProvider/principalIdRef/name}
   - {group: identitygovernance.azuread.upbound.io, kind: PrivilegedAccessGroupEligibilitySchedule, path: spec/forProvider/principalIdRef/name}

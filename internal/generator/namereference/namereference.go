@@ -85,7 +85,7 @@ func (t table) addFields(referrer pattern, fields kind.Fields, at string, namesp
 }
 
 // anyResource matches the fields that take many kinds, although they have a usual one.
-var anyResource = regexp.MustCompile(`^((assignable_)?scopes?|private_link_target_id|` +
+var anyResource = regexp.MustCompile(`^((assignable_)?scopes?|private_link_target_id|policy_definition_id|(member|principal)_object_id|members|owners|` +
 	`((authorized|destination|linked|private_connection|private_link|scoped?|service|source|target)_)?resource_ids?)$`)
 
 // targets returns what a field's reference may lead to. Kustomize cannot read the

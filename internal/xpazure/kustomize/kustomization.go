@@ -45,7 +45,8 @@ func (f *files) kustomization(path string, text []byte) ([]byte, error) {
 	for _, resource := range k.Resources {
 		f.resources = append(f.resources, filepath.Join(filepath.Dir(path), resource))
 	}
-	if filepath.Dir(path) != f.root || k.CheckEmpty() != nil {
+	// Kustomize refuses an empty kustomization, and would not once it had an option of ours.
+	if empty := k.CheckEmpty() != nil; empty || filepath.Dir(path) != f.root {
 		return text, nil
 	}
 	if f.keepOrigins = slices.Contains(k.BuildMetadata, types.OriginAnnotations); !f.keepOrigins {
