@@ -45,8 +45,7 @@ func (f *files) kustomization(path string, text []byte) ([]byte, error) {
 	for _, resource := range k.Resources {
 		f.resources = append(f.resources, filepath.Join(filepath.Dir(path), resource))
 	}
-	// Kustomize refuses an empty kustomization, and would not once it had an option of ours.
-	if empty := k.CheckEmpty() != nil; empty || filepath.Dir(path) != f.root {
+	if filepath.Dir(path) != f.root {
 		return text, nil
 	}
 	if f.keepOrigins = slices.Contains(k.BuildMetadata, types.OriginAnnotations); !f.keepOrigins {
@@ -57,6 +56,9 @@ func (f *files) kustomization(path string, text []byte) ([]byte, error) {
 }
 
 func (f *files) vet(path string, k types.Kustomization) error {
+	if err := k.CheckEmpty(); err != nil {
+		return &manifest.Error{File: f.shown(path), Err: err}
+	}
 	if len(k.HelmCharts) > 0 {
 		return &manifest.Error{File: f.shown(path), Err: errHelm}
 	}

@@ -112,16 +112,17 @@ func TestBuild(t *testing.T) {
 		"a plugin's patch's too": {
 			files: tree{app: "transformers: [t.yaml]", "app/t.yaml": "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: t}, patch: '" + bomb() + "'}"}, fault: "app/t.yaml: in an inline patch",
 		},
-		"objects are limited":            {files: tree{app: "resources: [a.yaml]", "app/a.yaml": strings.Repeat(things("a"), kustomize.MaxObjects)}, fault: "limit of 10000 objects"},
-		"a broken resource has its line": {files: tree{app: "resources: [a.yaml]", "app/a.yaml": things("a") + "a: b\n c: d\n"}, fault: "app/a.yaml:7: broken YAML"},
-		"so has a broken kustomization":  {files: tree{app: "a: b\n c: d\n"}, fault: app + ":2: broken YAML"},
-		"no object is lost to lone CRs":  {files: tree{app: "resources: [a.yaml]", "app/a.yaml": strings.ReplaceAll(things("a", "b"), "\n", "\r")}, fault: "end lines with LF or CRLF"},
-		"a misspelt field is named":      {files: tree{app: "resource: []"}, fault: `unknown field "resource"`},
-		"an absent file is named":        {files: tree{app: "resources: [absent.yaml]"}, fault: "absent.yaml: no such file"},
-		"an empty folder is a fault":     {files: tree{"app/README.md": ""}, fault: "holds no kustomization"},
-		"a literal is not quoted":        {files: tree{app: "secretGenerator: [{name: s, literals: [" + secret + "]}]"}, fault: "key=value"},
-		"nor is a nameless Secret":       {files: tree{app: "resources: [a.yaml]", "app/a.yaml": "{apiVersion: v1, kind: Secret, metadata: {labels: {a: " + secret + "}}}"}, fault: "missing metadata.name"},
-		"nor a broken patch":             {files: tree{app: "patches: [{patch: 'stringData: " + secret + "'}]"}, fault: "patch"},
+		"objects are limited":             {files: tree{app: "resources: [a.yaml]", "app/a.yaml": strings.Repeat(things("a"), kustomize.MaxObjects)}, fault: "limit of 10000 objects"},
+		"a broken resource has its line":  {files: tree{app: "resources: [a.yaml]", "app/a.yaml": things("a") + "a: b\n c: d\n"}, fault: "app/a.yaml:7: broken YAML"},
+		"so has a broken kustomization":   {files: tree{app: "a: b\n c: d\n"}, fault: app + ":2: broken YAML"},
+		"no object is lost to lone CRs":   {files: tree{app: "resources: [a.yaml]", "app/a.yaml": strings.ReplaceAll(things("a", "b"), "\n", "\r")}, fault: "end lines with LF or CRLF"},
+		"an empty kustomization is named": {files: tree{app: "resources: [../base]", "base/kustomization.yaml": ""}, fault: "base/kustomization.yaml: kustomization.yaml is empty"},
+		"a misspelt field is named":       {files: tree{app: "resource: []"}, fault: `unknown field "resource"`},
+		"an absent file is named":         {files: tree{app: "resources: [absent.yaml]"}, fault: "absent.yaml: no such file"},
+		"an empty folder is a fault":      {files: tree{"app/README.md": ""}, fault: "holds no kustomization"},
+		"a literal is not quoted":         {files: tree{app: "secretGenerator: [{name: s, literals: [" + secret + "]}]"}, fault: "key=value"},
+		"nor is a nameless Secret":        {files: tree{app: "resources: [a.yaml]", "app/a.yaml": "{apiVersion: v1, kind: Secret, metadata: {labels: {a: " + secret + "}}}"}, fault: "missing metadata.name"},
+		"nor a broken patch":              {files: tree{app: "patches: [{patch: 'stringData: " + secret + "'}]"}, fault: "patch"},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			objects, err := build(t, tc.files)
