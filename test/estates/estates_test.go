@@ -56,6 +56,14 @@ func TestEstates(t *testing.T) {
 			whole.importSubscription()
 		}
 	})
+	t.Run("reader", func(t *testing.T) {
+		tr := *trials[0]
+		tr.t = t
+		unchanged, unknown := tr.planAsReader()
+		if t.Logf("A Reader finds %d resources unchanged, and %d unknown.", unchanged, unknown); unchanged < 4*unknown || unchanged == 0 {
+			t.Error("a Reader must be able to tell for four in five")
+		}
+	})
 	t.Run("providers", func(t *testing.T) {
 		// The first estate has every recording that collides with no earlier one.
 		tr := *trials[0]

@@ -27,6 +27,8 @@ import (
 // poll is the providers' default, by which they pace repairs.
 const poll = 10 * time.Minute
 
+const dependsOnUnknown = "it refers to a resource that could not be read"
+
 var actions = map[judge.Action]Action{
 	judge.None: None, judge.Release: None, judge.Wait: Wait, judge.Create: Create, judge.Update: Update, judge.Delete: Delete,
 }
@@ -68,7 +70,7 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 	case v.early:
 		return managed.Object{}
 	case v.blind && (err != nil || unborn):
-		s.doubt("it depends on a resource that is not known")
+		s.doubt(dependsOnUnknown)
 	case err != nil:
 		s.fail(err)
 	case unborn:
@@ -77,8 +79,12 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 	default:
 		v.ask(ctx, s, connection, request, preview)
 	}
+	if v.blind && s.Action != Create && slices.ContainsFunc(s.Changes, func(c Change) bool { return unknown.In(c.shown) }) {
+		s.doubt(dependsOnUnknown)
+	}
 	if s.doubtVariables(); s.Action == Unknown && o.AtProvider() == nil {
-		promise(s.kind, o, "")
+		record.Record{ID: s.ID}.Put(o)
+		promise(s.kind, o, s.ID)
 	}
 	if request.Config != nil && request.Config.DryRun && slices.Contains([]Action{Create, Update, Rebuild, Replace, Delete}, s.Action) {
 		s.Notes = append(s.Notes, "this waits while "+o.Config().Either()+" has spec.dryRun")

@@ -20,6 +20,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
 
 // A world is the cluster as it would be after the apply. During a round, only
@@ -80,7 +81,7 @@ type view struct {
 	own managed.Object
 	// early is set once it has asked for an object that has no plan yet.
 	early bool
-	// blind is set once it has asked for a new object of whose resource nothing is known.
+	// blind is set once it has asked for an object whose resource could not be read, and has no status.
 	blind bool
 	// hiddenValues are the stand-ins that it was given for Secrets that can't be seen.
 	hiddenValues []string
@@ -108,7 +109,7 @@ func (v *view) Get(ctx context.Context, name client.ObjectKey, into client.Objec
 		return fmt.Errorf("the cluster would refuse %s", s.Object)
 	case v.planned(s):
 		s.future.DeepCopyInto(target)
-		v.blind = v.blind || (s.Action == Unknown && s.isNew())
+		v.blind = v.blind || (s.Action == Unknown && unknown.In(s.future.AtProvider()["id"]))
 	default:
 		s.object.DeepCopyInto(target)
 	}
