@@ -17,7 +17,10 @@ const (
 	maxLine = 1_000
 )
 
-var backticks = regexp.MustCompile("`+")
+var (
+	backticks    = regexp.MustCompile("`+")
+	indentedSign = regexp.MustCompile(`^ {4}([-+~]) `)
+)
 
 // Markdown writes the report as a comment for a pull request. All that comes from a manifest, the cluster or
 // Azure stands in a code block, where it is no link, mention or markup. What destroys data comes first.
@@ -87,9 +90,7 @@ func forDiff(text string) string {
 		if len(line) > maxLine {
 			line = strings.ToValidUTF8(line[:maxLine-4], "") + "...\n"
 		}
-		if rest, indented := strings.CutPrefix(line, "    "); indented && len(rest) > 1 && strings.Contains("+-~", rest[:1]) && rest[1] == ' ' {
-			line = rest[:1] + "    " + rest[1:]
-		}
+		line = indentedSign.ReplaceAllString(line, "$1     ")
 		if rest, isUpdate := strings.CutPrefix(line, "~"); isUpdate {
 			line = "!" + rest
 		}
