@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members"
+
+	"github.com/providerazure/provider-azure/internal/driver/bridge"
 	"github.com/providerazure/provider-azure/internal/testkit/converting"
 )
 
@@ -11,7 +14,7 @@ import (
 func TestExamplesAreConverted(t *testing.T) {
 	t.Parallel()
 	templating := regexp.MustCompile(`\$\{[^}]*\}`)
-	moved, renamed := converting.VerifyFiles(t, func(text string) string { return templating.ReplaceAllString(text, "example") }, referencePath(t, "examples"))
+	moved, renamed := converting.New(bridge.Provider(members.Resources)).VerifyFiles(t, func(text string) string { return templating.ReplaceAllString(text, "example") }, referencePath(t, "examples"))
 	if renamed == 0 || moved <= renamed {
 		t.Errorf("the examples test too little")
 	}

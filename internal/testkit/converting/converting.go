@@ -1,4 +1,4 @@
-// Package converting holds `xpazure convert` to its invariant, with the kinds that the command has. It links azurerm.
+// Package converting holds `xpazure convert` to its invariant.
 package converting
 
 import (
@@ -9,12 +9,10 @@ import (
 	"log"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/go-logr/logr"
 	"github.com/google/go-cmp/cmp"
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
@@ -22,7 +20,6 @@ import (
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/driver/azuread"
-	"github.com/providerazure/provider-azure/internal/driver/bridge"
 	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -41,14 +38,16 @@ import (
 // Namespace is the one that Options convert to.
 const Namespace = "team"
 
-// Server has the kinds of the whole family. Entra's are validated by their schemas alone, so no plugin is started.
-var Server = sync.OnceValue(func() *admission.Server {
+// A Family has all kinds, as the command has them.
+type Family struct{ *admission.Server }
+
+// New returns a Family. Entra's kinds are validated by their schemas alone, so no plugin is started.
+func New(azurerm sdk.Provider) Family {
 	log.SetOutput(io.Discard) // azurerm writes there.
-	azurerm := bridge.Provider(members.Resources)
 	azurerm.Unknown = unknown.In
 	entra := azuread.New(entracatalog.Member().Schemas, logr.Discard())
-	return admission.New(kinds.NewSet(sdk.New(azurerm), kinds.Plugin{Driver: bySchemas{entra}}))
-})
+	return Family{admission.New(kinds.NewSet(sdk.New(azurerm), kinds.Plugin{Driver: bySchemas{entra}}))}
+}
 
 type bySchemas struct{ driver.Driver }
 
@@ -63,8 +62,8 @@ type T interface {
 }
 
 // Options are the command's defaults, for Namespace.
-func Options() convert.Options {
-	return convert.Options{Kinds: Server().Kinds, Namespace: Namespace, ConfigKind: providerconfig.KindClusterProviderConfig}
+func (all Family) Options() convert.Options {
+	return convert.Options{Kinds: all.Kinds, Namespace: Namespace, ConfigKind: providerconfig.KindClusterProviderConfig}
 }
 
 // Text converts the text of one file.
@@ -87,12 +86,12 @@ func Text(t T, text string, options convert.Options) (string, convert.Result) {
 
 // Verify converts a text, and fails the test unless each object that passed `check` still does, means the same
 // to azurerm and may do the same, and unless the text keeps its comments and is final. It returns the first result.
-func Verify(t T, name, text string, options convert.Options) convert.Result {
+func (all Family) Verify(t T, name, text string, options convert.Options) convert.Result {
 	t.Helper()
 	out, result := Text(t, text, options)
 	before := parse(t, text)
 	if result.Errors > 0 {
-		if !slices.ContainsFunc(before, func(o manifest.Object) bool { return len(errorsIn(t, o)) > 0 }) {
+		if !slices.ContainsFunc(before, func(o manifest.Object) bool { return len(all.errorsIn(t, o)) > 0 }) {
 			t.Errorf("%s: a valid text is refused: %v\n%s", name, result.Findings, text)
 		}
 		return result
@@ -102,13 +101,13 @@ func Verify(t T, name, text string, options convert.Options) convert.Result {
 		t.Fatalf("%s: %d objects have become %d", name, len(before), len(after))
 	}
 	for i, o := range after {
-		if !kinds.InFamily(o.GroupVersionKind().GroupKind()) || len(errorsIn(t, before[i])) > 0 {
+		if !kinds.InFamily(o.GroupVersionKind().GroupKind()) || len(all.errorsIn(t, before[i])) > 0 {
 			continue
 		}
-		if errs := errorsIn(t, o); len(errs) > 0 {
+		if errs := all.errorsIn(t, o); len(errs) > 0 {
 			t.Errorf("%s: it no longer passes check: %v\n%s", name, errs, out)
 		}
-		if diff := cmp.Diff(meaningOf(t, before[i]), meaningOf(t, o)); diff != "" {
+		if diff := cmp.Diff(all.meaningOf(t, before[i]), all.meaningOf(t, o)); diff != "" {
 			t.Errorf("%s: %s means something else (-before +after):\n%s\n%s", name, o.GetName(), diff, out)
 		}
 		if options.Namespace != "" && o.GetNamespace() == "" && kinds.IsManaged(o.GroupVersionKind().GroupKind()) && !kinds.IsNamespaced(before[i].GroupVersionKind().GroupKind()) {
@@ -133,9 +132,9 @@ func parse(t T, text string) []manifest.Object {
 	return objects
 }
 
-func errorsIn(t T, o manifest.Object) []check.Finding {
+func (all Family) errorsIn(t T, o manifest.Object) []check.Finding {
 	t.Helper()
-	report, err := check.Of(t.Context(), Server(), []manifest.Object{o}, nil, console.StartProgress(io.Discard, ""))
+	report, err := check.Of(t.Context(), all.Server, []manifest.Object{o}, nil, console.StartProgress(io.Discard, ""))
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -150,8 +149,8 @@ type meaning struct {
 	Config, Connection        string
 }
 
-func meaningOf(t T, written manifest.Object) (m meaning) {
-	admitted := Server().Admit(t.Context(), written.Unstructured)
+func (all Family) meaningOf(t T, written manifest.Object) (m meaning) {
+	admitted := all.Admit(t.Context(), written.Unstructured)
 	if admitted.Kind == nil {
 		return m
 	}
@@ -205,18 +204,18 @@ func comments(t T, text string) (all []string) {
 
 // VerifyFiles applies Verify to each file, with and without a change of scope. It returns how many
 // objects were converted in each way. Prepare may change a text first.
-func VerifyFiles(t T, prepare func(text string) string, paths ...string) (moved, renamed int) {
+func (all Family) VerifyFiles(t T, prepare func(text string) string, paths ...string) (moved, renamed int) {
 	t.Helper()
 	sources, err := manifest.ReadSources(nil, paths...)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	options := Options()
+	options := all.Options()
 	options.RepointSecrets = true
 	for _, source := range sources {
 		text := prepare(string(source.Raw))
-		moved += Verify(t, source.File, text, options).Converted
-		renamed += Verify(t, source.File, text, convert.Options{Kinds: options.Kinds}).Converted
+		moved += all.Verify(t, source.File, text, options).Converted
+		renamed += all.Verify(t, source.File, text, convert.Options{Kinds: options.Kinds}).Converted
 	}
 	return moved, renamed
 }

@@ -70,7 +70,7 @@ func (o *object) convert(ctx context.Context) (err error) {
 	}
 	if o.kind, err = o.to.Kinds.Find(gvk.GroupKind()); err != nil {
 		o.leave("kind", err.Error())
-		return nil //nolint:nilerr // The other objects are converted.
+		return nil
 	}
 	stored := o.kind.GVK(o.Namespaced()).Version
 	switch owner := metav1.GetControllerOfNoCopy(o); {

@@ -1,3 +1,4 @@
+// Package convert_test tests internal/xpazure/convert with the real kinds, which take azurerm.
 package convert_test
 
 import (
@@ -39,7 +40,7 @@ func sides(text string) (old, next string) {
 func runRows(t *testing.T, rows map[string]row) {
 	t.Helper()
 	for reason, c := range rows {
-		options := converting.Options()
+		options := family.Options()
 		if c.options != nil {
 			c.options(&options)
 		}
@@ -239,7 +240,7 @@ func TestWhatTheInputLacks(t *testing.T) {
 		moving("storage v1beta1 Queue", "", "{providerConfigRef: {name: a}, forProvider: {storageAccountIdRef: {name: a}}}"),
 		"{apiVersion: azure.upbound.io/v1beta1, kind: ProviderConfig, metadata: {name: a}, spec: {allowedNamespaces: [team]}}\n",
 	}, "---\n"))
-	_, result := converting.Text(t, text, converting.Options())
+	_, result := converting.Text(t, text, family.Options())
 	if f := result.Findings; len(f) != 2 || !strings.Contains(f[0].Message, `ClusterProviderConfig "default"`) || f[1].Path != "spec.forProvider.resourceGroupNameRef" {
 		t.Errorf("got %v", f)
 	}
@@ -258,7 +259,7 @@ func TestSaveChangesAllFilesOrNone(t *testing.T) {
 	converted := func() []convert.File {
 		sources, err := manifest.ReadSources(nil, dir)
 		must(err)
-		result, err := convert.Sources(t.Context(), sources, converting.Options())
+		result, err := convert.Sources(t.Context(), sources, family.Options())
 		must(err)
 		return result.Files
 	}

@@ -9,11 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
 	"github.com/providerazure/provider-azure/config/catalog"
+	"github.com/providerazure/provider-azure/internal/driver/bridge"
 	"github.com/providerazure/provider-azure/internal/model/conversion"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -25,6 +27,8 @@ import (
 )
 
 const examples = "../../../examples"
+
+var family = converting.New(bridge.Provider(members.Resources))
 
 // inClusterScope gives one of our examples, which are namespaced, the cluster scope and a version of it.
 func inClusterScope(k *kind.Kind, example *unstructured.Unstructured, version string) *unstructured.Unstructured {
@@ -83,7 +87,7 @@ func ourExamples(t *testing.T) (all []example) {
 	byKind := map[string]example{}
 	for _, o := range objects {
 		if _, namespaced, shipped := catalog.Find(o.GroupVersionKind().GroupKind()); shipped && namespaced {
-			k, _ := converting.Server().Kinds.Find(o.GroupVersionKind().GroupKind())
+			k, _ := family.Kinds.Find(o.GroupVersionKind().GroupKind())
 			byKind[k.Resource] = example{k, o.Unstructured}
 		}
 	}
@@ -95,7 +99,7 @@ func ourExamples(t *testing.T) (all []example) {
 
 func TestOurWrittenExamplesKeepTheirMeaning(t *testing.T) {
 	files, _ := filepath.Glob(examples + "/*.yaml")
-	if moved, _ := converting.VerifyFiles(t, func(text string) string { return text }, files...); moved == 0 {
+	if moved, _ := family.VerifyFiles(t, func(text string) string { return text }, files...); moved == 0 {
 		t.Error("no example is cluster-scoped")
 	}
 }
@@ -103,14 +107,14 @@ func TestOurWrittenExamplesKeepTheirMeaning(t *testing.T) {
 func TestEachKindsExampleComesBackFromTheClusterScope(t *testing.T) {
 	for _, e := range ourExamples(t) {
 		old := inClusterScope(e.kind, e.object, kind.V1Beta1)
-		options := converting.Options()
+		options := family.Options()
 		options.ConfigKind = managed.Object{Unstructured: e.object}.Config().Kind
 		out, _ := converting.Text(t, commented(t, old), options)
 		var got map[string]any
 		if err := yaml.Unmarshal([]byte(out), &got); err != nil {
 			t.Fatal(err)
 		}
-		current, _ := converting.Text(t, values.Format(e.object.Object), converting.Options())
+		current, _ := converting.Text(t, values.Format(e.object.Object), family.Options())
 		want, _ := manifest.Decode([]byte(current))
 		if got, want := values.Format(got["spec"]), values.Format(want.(map[string]any)["spec"]); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", e.kind.Resource, got, want)
@@ -200,10 +204,10 @@ func TestAnyObjectKeepsItsMeaning(t *testing.T) {
 		if rapid.Bool().Draw(t, "with lists") {
 			conversion.To(e.kind, o.Unstructured, kind.V1Beta1)
 		}
-		options := converting.Options()
+		options := family.Options()
 		if rapid.Bool().Draw(t, "fields only") {
 			options.Namespace = ""
 		}
-		converting.Verify(t, e.kind.Resource, commented(t, o.Unstructured), options)
+		family.Verify(t, e.kind.Resource, commented(t, o.Unstructured), options)
 	})
 }
