@@ -34,7 +34,7 @@ func Of(ctx context.Context, server *admission.Server, objects []manifest.Object
 				return err
 			}
 			if results[i], err = resultOf(ctx, server, o); err != nil {
-				return fmt.Errorf("cannot check %s at %s: %w", about(o).subject(), place(o.File, o.Line), err)
+				return fmt.Errorf("cannot check %s at %s: %w", about(o).subject(), manifest.Place(o.File, o.Line), err)
 			}
 			progress.Step()
 			return nil
@@ -70,7 +70,7 @@ func resultOf(ctx context.Context, server *admission.Server, o manifest.Object) 
 	case sketch == nil:
 		r.verdict, err = judge(ctx, server, o.Unstructured)
 	case unknown.Is(sketch.GetKind()) || unknown.Is(sketch.GetAPIVersion()):
-		return result{notes: []string{place(o.File, o.Line) + ": the object was not checked: its kind or version is a variable"}}, nil
+		return result{notes: []string{manifest.Place(o.File, o.Line) + ": the object was not checked: its kind or version is a variable"}}, nil
 	default:
 		r.verdict, err = judgeSketch(ctx, server, sketch, false)
 	}

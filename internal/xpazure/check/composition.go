@@ -29,7 +29,7 @@ func resultOfComposition(ctx context.Context, server *admission.Server, o manife
 		r.composed = append(r.composed, Finding{File: o.File, Object: key, Resource: f.Resource, ResourceKind: f.Kind}.of(f.Fault, f.Line))
 	}
 	for _, note := range outcome.Notes {
-		r.notes = append(r.notes, fmt.Sprintf("%s: %s: %s", place(o.File, note.Line), key, note.Text))
+		r.notes = append(r.notes, fmt.Sprintf("%s: %s: %s", manifest.Place(o.File, note.Line), key, note.Text))
 	}
 	return r, err
 }

@@ -22,7 +22,7 @@ func noteRepeats(objects []manifest.Object, results []result) {
 		if earlier, repeated := first[key]; repeated {
 			r.faults = append(r.faults, admission.Fault{
 				Path: "metadata.name", Warning: true,
-				Message: fmt.Sprintf("the object is also at %s; applied together, the later one wins", place(earlier.File, earlier.Line)),
+				Message: fmt.Sprintf("the object is also at %s; applied together, the later one wins", manifest.Place(earlier.File, earlier.Line)),
 			})
 			continue
 		}
@@ -32,7 +32,7 @@ func noteRepeats(objects []manifest.Object, results []result) {
 		id, known := resources.writtenBy(i)
 		if other, taken := writers[id]; taken {
 			r.faults = append(r.faults, admission.Fault{Path: "metadata", Warning: true, Message: fmt.Sprintf(
-				"%s at %s stands for the same resource. Only one object may write to it, and the other is refused", about(other).subject(), place(other.File, other.Line))})
+				"%s at %s stands for the same resource. Only one object may write to it, and the other is refused", about(other).subject(), manifest.Place(other.File, other.Line))})
 		} else if known {
 			writers[id] = o
 		}

@@ -74,18 +74,11 @@ func (f Finding) String() string {
 			parts = append(parts, part)
 		}
 	}
-	add(f.File != "", place(f.File, f.Line))
+	add(f.File != "", manifest.Place(f.File, f.Line))
 	add(true, string(f.Severity))
 	add(f.Object.Kind != "", f.subject())
 	add(f.Path != "", f.Path)
 	return strings.Join(append(parts, f.Message), ": ")
-}
-
-func place(file string, line int) string {
-	if line == 0 {
-		return file
-	}
-	return fmt.Sprintf("%s:%d", file, line)
 }
 
 // A Report is the outcome of a check.
@@ -138,7 +131,7 @@ func (r Report) Annotate(out console.Printer) {
 		}
 		if f.File != "" {
 			// A run's log shows only the message, and a pull request only the first few annotations.
-			a.Message += " (" + place(f.File, f.Line) + ")"
+			a.Message += " (" + manifest.Place(f.File, f.Line) + ")"
 		}
 		if f.File != "" && f.File != "<stdin>" {
 			a.File = filepath.ToSlash(filepath.Clean(f.File))

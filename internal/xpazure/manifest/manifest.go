@@ -53,11 +53,14 @@ type Error struct {
 	Err  error
 }
 
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return fmt.Sprintf("%s: %v", e.File, e.Err)
+func (e *Error) Error() string { return fmt.Sprintf("%s: %v", Place(e.File, e.Line), e.Err) }
+
+// Place writes a file with its line, unless that is 0.
+func Place(file string, line int) string {
+	if line == 0 {
+		return file
 	}
-	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
+	return fmt.Sprintf("%s:%d", file, line)
 }
 
 func (e *Error) Unwrap() error { return e.Err }

@@ -93,7 +93,7 @@ func sourcesIn(path string) (files []string, err error) {
 		case err != nil:
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && !entry.IsDir() && (IsKustomization(name) || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))):
+		case !hidden && !entry.IsDir() && (IsKustomization(name) || slices.Contains(manifestExtensions, strings.ToLower(filepath.Ext(name)))):
 			files = append(files, filepath.Join(path, name))
 		}
 		return err

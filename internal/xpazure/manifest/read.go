@@ -78,25 +78,10 @@ func open(stdin io.Reader, path string, read func(file string, content io.Reader
 	return read(path, f)
 }
 
-var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
-
-// IsKustomization reports whether a file has a name that Kustomize looks for.
-func IsKustomization(path string) bool {
-	return slices.Contains(kustomizationNames, filepath.Base(path))
-}
-
-// KustomizationIn returns the path of a folder's kustomization, or "" if it has none.
-func KustomizationIn(dir string) string {
-	for _, name := range kustomizationNames {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
-			return filepath.Join(dir, name)
-		}
-	}
-	return ""
-}
+var manifestExtensions = []string{".yaml", ".yml", ".json"}
 
 func manifestsIn(dir string) ([]string, error) {
-	files, err := Find(dir, ".yaml", ".yml", ".json")
+	files, err := Find(dir, manifestExtensions...)
 	if err == nil && len(files) == 0 {
 		return nil, fmt.Errorf("the folder %s holds no .yaml, .yml or .json file", dir)
 	}
@@ -104,7 +89,7 @@ func manifestsIn(dir string) ([]string, error) {
 }
 
 // Find returns the files below a folder that have one of the extensions, except
-// hidden ones. Of a Kustomize folder it returns only the kustomization.
+// hidden ones. Of a Kustomize folder it returns only the kustomization, unless that does no more than list them.
 func Find(dir string, extensions ...string) ([]string, error) {
 	var files []string
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -116,11 +101,11 @@ func Find(dir string, extensions ...string) ([]string, error) {
 		case entry.IsDir() && hidden:
 			return fs.SkipDir
 		case entry.IsDir():
-			if kustomization := KustomizationIn(path); kustomization != "" {
+			if kustomization := KustomizationIn(path); kustomization != "" && !onlyLists(kustomization, extensions) {
 				files = append(files, kustomization)
 				return fs.SkipDir
 			}
-		case !hidden && slices.Contains(extensions, strings.ToLower(filepath.Ext(name))):
+		case !hidden && !IsKustomization(name) && slices.Contains(extensions, strings.ToLower(filepath.Ext(name))):
 			files = append(files, path)
 		}
 		return nil

@@ -18,6 +18,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
 
@@ -72,7 +73,7 @@ func (w *world) identifyComposed(ctx context.Context, e *entry) error {
 	}
 	all, err := w.liveObjects(ctx, k, o.GetNamespace())
 	if err != nil {
-		return fmt.Errorf("cannot match %s:%d to its composite: %w", e.File, e.Line, err)
+		return fmt.Errorf("cannot match %s to its composite: %w", manifest.Place(e.File, e.Line), err)
 	}
 	// A name beside no generateName is the Composition's own choice, and a new one makes a new object.
 	generated := o.GetName() == "" || o.GetGenerateName() != ""
@@ -82,7 +83,7 @@ func (w *world) identifyComposed(ctx context.Context, e *entry) error {
 	})
 	switch {
 	case len(matches) > 1:
-		return fmt.Errorf("%s:%d: both %s and %s are the resource %q of its composite", e.File, e.Line, kinds.KeyOf(matches[0]), kinds.KeyOf(matches[1]), resourceName(o))
+		return fmt.Errorf("%s: both %s and %s are the resource %q of its composite", manifest.Place(e.File, e.Line), kinds.KeyOf(matches[0]), kinds.KeyOf(matches[1]), resourceName(o))
 	case len(matches) == 1:
 		if controller, has := controllerOf(o); has {
 			w.composites[controller] = *cmp.Or(metav1.GetControllerOf(matches[0]), &metav1.OwnerReference{})

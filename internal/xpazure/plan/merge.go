@@ -54,11 +54,11 @@ func (w *world) apply(ctx context.Context, entries []entry, fieldManager string)
 	for _, e := range entries {
 		switch gk := e.key.GroupKind(); {
 		case kinds.IsConfig(gk):
-			w.note("%s:%d: %s is left out: a plan signs in with the configurations that the cluster has now.", e.File, e.Line, e.key)
+			w.note("%s: %s is left out: a plan signs in with the configurations that the cluster has now.", manifest.Place(e.File, e.Line), e.key)
 		case kinds.InFamily(gk):
 			s := &subject{Item: Item{Object: e.key, File: e.File, Line: e.Line}, unnamed: e.unnamed}
 			if earlier := w.add(s); earlier != nil {
-				w.note("%s:%d: %s is left out: it is at %s:%d again.", earlier.File, earlier.Line, e.key, e.File, e.Line)
+				w.note("%s: %s is left out: it is at %s again.", manifest.Place(earlier.File, earlier.Line), e.key, manifest.Place(e.File, e.Line))
 			}
 			merging.Go(func() error { return w.merge(ctx, server, s, e.Object, fieldManager) })
 		default:

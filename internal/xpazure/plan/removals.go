@@ -17,6 +17,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/xpazure/cluster"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 var namespaceKind = schema.GroupKind{Kind: "Namespace"}
@@ -73,10 +74,10 @@ func (p pruner) dropped(ctx context.Context, e entry) error {
 	case isManaged && err != nil:
 		return err
 	case live != nil:
-		return p.pruned(ctx, live, fmt.Sprintf("%s is only in the base (%s:%d)", key, e.File, e.Line))
+		return p.pruned(ctx, live, fmt.Sprintf("%s is only in the base (%s)", key, manifest.Place(e.File, e.Line)))
 	case isManaged && (isVariable(key.String()) || p.unassumed[key]):
 		p.add(&subject{Item: Item{Object: key, Action: Unknown, Destroys: true,
-			Message: fmt.Sprintf("it is only in the base (%s:%d), and which resource would be deleted with it is not known", e.File, e.Line)}})
+			Message: fmt.Sprintf("it is only in the base (%s), and which resource would be deleted with it is not known", manifest.Place(e.File, e.Line))}})
 	case !isManaged && (err != nil || p.Cluster.IsNone() || !canExist(key)):
 		p.note("%s is only in the base, and can't be read. Any managed resources that go with it are missing from this plan.", key)
 	}

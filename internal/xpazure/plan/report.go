@@ -14,6 +14,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/reconcile/diff"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
 
@@ -189,7 +190,7 @@ func (item Item) hasMoreToSay() bool {
 func (item Item) print(out console.Printer) {
 	l, place := looks[item.Action], ""
 	if item.File != "" {
-		place = fmt.Sprintf(" (%s:%d)", item.File, item.Line)
+		place = fmt.Sprintf(" (%s)", manifest.Place(item.File, item.Line))
 	}
 	out.Line(l.style, "%s %s %s%s", l.sign, item.Object, l.heading, place)
 	if item.ID != "" {
