@@ -79,6 +79,7 @@ func Sources(ctx context.Context, sources []manifest.Source, options Options) (R
 		r.Files, order[source.File] = append(r.Files, file), i
 	}
 	r.noteNeeds()
+	r.keepOrphans()
 	slices.SortStableFunc(r.Findings, func(a, b check.Finding) int {
 		return cmp.Or(cmp.Compare(order[a.File], order[b.File]), cmp.Compare(a.Line, b.Line))
 	})

@@ -100,7 +100,11 @@ func TestPolicies(t *testing.T) {
 		"beside a pause":             {text: group("«deletionPolicy: Orphan, →»managementPolicies: [], "), findings: []string{"warning spec.managementPolicies: end the pause"}},
 		"a variable might be":        {text: group("deletionPolicy: '${POLICY}', "), findings: []string{"error spec.deletionPolicy: neither"}},
 		"and so might a typing slip": {text: group("deletionPolicy: orphan, "), findings: []string{"error spec.deletionPolicy: neither"}},
-		"beside a variable":          {text: group("deletionPolicy: Orphan, managementPolicies: ['${ALL}'], "), findings: []string{"error spec.managementPolicies: no plain list"}},
+		"under a patch that allows all": {
+			text: group("deletionPolicy: Orphan, ") + "---\n" + group("managementPolicies: ['*'], "), findings: []string{"error spec.managementPolicies: a patch would no longer keep"},
+		},
+		"under one that observes": {text: group("«deletionPolicy: Orphan→managementPolicies: "+kept+"», ") + "---\n" + group("managementPolicies: [Observe], ")},
+		"beside a variable":       {text: group("deletionPolicy: Orphan, managementPolicies: ['${ALL}'], "), findings: []string{"error spec.managementPolicies: no plain list"}},
 	})
 }
 
