@@ -91,6 +91,13 @@ func TestWithoutAClusterTheBaseIsWhatWasApplied(t *testing.T) {
 	plan := s.plan(2, documents(group, storage("location: westeurope, accessTier: Cool, tags: {a: '1'}")), args...)
 	equal(t, "the plan", plan.byName(), map[string]string{"Account " + s.name: "update", "Container data": "delete!"})
 	equal(t, "the changes", plan.changes(), []string{`Account accessTier: "Hot" -> "Cool"`, `Account tags.b: "2" -> null`})
+	others := s.write("others.yaml", documents(
+		"{apiVersion: example.org/v1, kind: Bucket, metadata: {name: shop}}\n",
+		"{apiVersion: apiextensions.crossplane.io/v2, kind: CompositeResourceDefinition, metadata: {name: buckets}}\n",
+		"{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}\n",
+	))
+	equal(t, "what may hold resources", s.plan(2, before, append(args, "--base", others)...).byName(),
+		map[string]string{"Bucket shop": "unknown", "CompositeResourceDefinition buckets": "unknown!"})
 	s.xpazure(1, before, "plan", "-f", "-", "--credentials", "azure.json", "-l", "a=b").has("a selector needs a cluster")
 }
 

@@ -131,6 +131,9 @@ func (v *view) ask(ctx context.Context, s *subject, connection *azure.Connection
 	}
 	denied := connection.Onlooker && err != nil && failure.From(err).Denied
 	switch {
+	case a.Presence == locate.Missing && refusals.Any() && (a.Case.Recalled.ID != "" || v.isBaseline):
+		s.doubt(unlisted) // Some resources show only in such a listing.
+		return
 	case err != nil && a.Presence == locate.Missing && (unknown.In(err.Error()) || denied || refusals.Any()):
 		s.foresee(request, preview)
 		return

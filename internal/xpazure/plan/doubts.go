@@ -96,10 +96,11 @@ func (s *subject) addHidden(hidden []Change) {
 	}
 }
 
+const unlisted = "Azure does not show this identity the resource's keys and settings"
+
 // doubtUnlisted is for a read in which Azure has refused a listing, such as that of an app's settings.
 // A value that seems to be missing may then only be unseen, unless the apply is what asks for it.
 func (s *subject) doubtUnlisted(changes []diff.Change) {
-	const why = "Azure does not show this identity the resource's keys and settings"
 	edits, sure := s.edits(), 0
 	s.Changes = nil
 	s.setChanges(changes)
@@ -112,9 +113,9 @@ func (s *subject) doubtUnlisted(changes []diff.Change) {
 	switch certain := slices.Contains([]failure.Reason{failure.NotAllowed, failure.SecretUnavailable, failure.ResourceContested, failure.Throttled}, s.Reason); {
 	case certain, sure > 0:
 	case s.Action == Fail && changes == nil:
-		s.doubt(why)
+		s.doubt(unlisted)
 	case changes != nil:
-		s.Action, s.Reason, s.Message, s.Adopts = Unknown, "", why, false
+		s.Action, s.Reason, s.Message, s.Adopts = Unknown, "", unlisted, false
 	}
 }
 

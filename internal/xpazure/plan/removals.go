@@ -20,7 +20,11 @@ import (
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
-var namespaceKind = schema.GroupKind{Kind: "Namespace"}
+var (
+	namespaceKind = schema.GroupKind{Kind: "Namespace"}
+	// definingKinds are those whose deletion takes every composite that they define.
+	definingKinds = []schema.GroupKind{{Group: "apiextensions.crossplane.io", Kind: "CompositeResourceDefinition"}, {Group: "pkg.crossplane.io", Kind: "Configuration"}}
+)
 
 // A pruner finds the objects that go when the manifests are applied, and adds them to the world as deleted.
 type pruner struct {
@@ -60,7 +64,7 @@ func (p pruner) placeOf(key kinds.Key) kinds.Key {
 // mayHoldObjects reports whether deleting an object of a kind could delete a managed resource.
 func mayHoldObjects(gk schema.GroupKind) bool {
 	builtIn := !strings.Contains(gk.Group, ".") || strings.HasSuffix(gk.Group, ".k8s.io")
-	return gk == namespaceKind || (!builtIn && !kinds.IsConfig(gk))
+	return gk == namespaceKind || (!builtIn && !kinds.IsConfig(gk) && gk != externalKind && gk != sealedKind)
 }
 
 // dropped is for a manifest of the base.
@@ -70,18 +74,23 @@ func (p pruner) dropped(ctx context.Context, e entry) error {
 		return nil
 	}
 	live, err := p.current(ctx, key)
+	why := fmt.Sprintf("%s is only in the base (%s)", key, manifest.Place(e.File, e.Line))
 	switch isManaged := kinds.IsManaged(key.GroupKind()); {
 	case isManaged && err != nil:
 		return err
 	case live != nil:
-		return p.pruned(ctx, live, fmt.Sprintf("%s is only in the base (%s)", key, manifest.Place(e.File, e.Line)))
-	case isManaged && (isVariable(key.String()) || p.unassumed[key]):
-		p.add(&subject{Item: Item{Object: key, Action: Unknown, Destroys: true,
-			Message: fmt.Sprintf("it is only in the base (%s), and which resource would be deleted with it is not known", manifest.Place(e.File, e.Line))}})
-	case !isManaged && (err != nil || p.Cluster.IsNone() || !canExist(key)):
-		p.note("%s is only in the base, and can't be read. Any managed resources that go with it are missing from this plan.", key)
+		return p.pruned(ctx, live, why)
+	case isManaged && (isVariable(key.String()) || p.unassumed[key]), !isManaged && (err != nil || p.Cluster.IsNone() || !canExist(key)):
+		p.addUntold(key, why+", and can't be read", isManaged)
 	}
 	return nil
+}
+
+// addUntold is for an object that goes, and may take resources with it that the plan can't name.
+func (p pruner) addUntold(key kinds.Key, why string, likely bool) {
+	p.seen[key] = true
+	p.add(&subject{Item: Item{Object: key, Action: Unknown, Destroys: likely || slices.Contains(definingKinds, key.GroupKind()),
+		Message: why + ". It is not known which resources would be deleted with it"}})
 }
 
 // selected is for the cluster's managed resources, and for the composites and claims that they belong to.
@@ -211,7 +220,7 @@ func (p pruner) gone(ctx context.Context, key kinds.Key, why string) error {
 	case live != nil:
 		return p.remove(ctx, live, why)
 	case err != nil && !kinds.IsManaged(key.GroupKind()):
-		p.note("Any managed resources that go with %s are missing from this plan: %v.", key, err)
+		p.addUntold(key, fmt.Sprintf("%s; %v", why, err), false)
 		return nil
 	}
 	return err
@@ -231,6 +240,9 @@ func (p pruner) remove(ctx context.Context, live *unstructured.Unstructured, why
 	if kinds.IsManaged(key.GroupKind()) {
 		p.addDeleted(live, why)
 		return nil
+	}
+	if slices.Contains(definingKinds, key.GroupKind()) {
+		p.addUntold(key, why, true)
 	}
 	for _, part := range composedBy(live) {
 		if err := p.gone(ctx, part, why); err != nil {
