@@ -52,20 +52,39 @@ xpazure:
 xpazure check:
   --filename: stringArray
   --help: switch
+  --kustomize: stringArray
   --output: string, default "text"
   --strict: switch
   -f: stands for --filename
   -h: stands for --help
+  -k: stands for --kustomize
   -o: stands for --output
+xpazure convert:
+  --config-kind: string, default "ClusterProviderConfig"
+  --context: string
+  --fields-only: switch
+  --filename: stringArray
+  --from-cluster: switch
+  --help: switch
+  --in-place: switch
+  --kubeconfig: string
+  --namespace: string
+  --repoint-secrets: switch
+  -f: stands for --filename
+  -h: stands for --help
+  -n: stands for --namespace
 xpazure import:
   --allow-tenant-endpoints: switch
   --allow-tenant-files: switch
+  --azure-cli: switch
   --children: switch
   --contents: switch, default true
   --context: string
   --credentials: string
   --environment: string
+  --federated: switch
   --help: switch
+  --include-managed: switch
   --kubeconfig: string
   --manage: switch
   --metadata-host: string
@@ -77,35 +96,49 @@ xpazure import:
   --provider-config-kind: string, default "ClusterProviderConfig"
   --scope: string, default "namespaced"
   --subscription: string
+  --tag: stringArray
+  --type: stringArray
   -h: stands for --help
   -n: stands for --namespace
   -o: stands for --output
 xpazure packages:
   --filename: stringArray
   --help: switch
+  --kustomize: stringArray
   --output: string, default "text"
   --registry: string
+  --strict: switch
   --version: string, default "v0.0.0-dev"
   -f: stands for --filename
   -h: stands for --help
+  -k: stands for --kustomize
   -o: stands for --output
 xpazure plan:
   --allow-tenant-endpoints: switch
   --allow-tenant-files: switch
+  --azure-cli: switch
+  --base: stringArray
+  --base-kustomize: stringArray
   --context: string
   --credentials: string
   --environment: string
+  --fail-on-destroy: switch
+  --federated: switch
   --field-manager: string
   --filename: stringArray
   --help: switch
   --kubeconfig: string
+  --kustomize: stringArray
   --metadata-host: string
   --namespace: string
   --no-cluster: switch
   --output: string, default "text"
+  --selector: string
   --subscription: string
   -f: stands for --filename
   -h: stands for --help
+  -k: stands for --kustomize
+  -l: stands for --selector
   -n: stands for --namespace
   -o: stands for --output
 xpazure status:
@@ -116,6 +149,24 @@ xpazure status:
   --output: string, default "text"
   -h: stands for --help
   -n: stands for --namespace
+  -o: stands for --output
+xpazure takeover:
+  --allow-tenant-endpoints: switch
+  --allow-tenant-files: switch
+  --azure-cli: switch
+  --context: string
+  --credentials: string
+  --environment: string
+  --federated: switch
+  --from: string
+  --help: switch
+  --kubeconfig: string
+  --metadata-host: string
+  --output: string, default "text"
+  --registry: string
+  --subscription: string
+  --version: string, default "v0.0.0-dev"
+  -h: stands for --help
   -o: stands for --output
 xpazure version:
   --help: switch
