@@ -146,6 +146,11 @@ func TestAPlanTakesARender(t *testing.T) {
 	s.xpazure(2, documents(render("shop"), render("mall")), "plan", "-n", s.name, "-f", "-").has("Plan: 4 to create, 0 to update.",
 		"resourceGroupName = (unknown until Crossplane names shop-[group])", "resourceGroupName = (unknown until Crossplane names mall-[group])")
 
+	// Only the cluster knows the names.
+	offline := []string{"--no-cluster", "--credentials", "azure.json", "--base", s.write("render.yaml", s.expand(render("shop")))}
+	equal(t, "with no cluster", s.plan(2, documents(composite("shop", ""), groupOf("shop")), offline...).byName(),
+		map[string]string{"ResourceGroup shop-[group]": "unknown", "Account shop-[account]": "unknown!"})
+
 	// Crossplane composes it, under names of its own.
 	s.apply(buckets)
 	s.awaitKind(composite("shop", ""))

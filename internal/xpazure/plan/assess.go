@@ -79,6 +79,9 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 	default:
 		v.ask(ctx, s, connection, request, preview)
 	}
+	if s.Action == Create && s.ID == "" && w.unassumed[s.Object] {
+		s.doubt("the base has it too, and only the cluster knows which resource it has")
+	}
 	if v.blind && s.Action != Create && slices.ContainsFunc(s.Changes, func(c Change) bool { return unknown.In(c.shown) }) {
 		s.doubt(dependsOnUnknown)
 	}

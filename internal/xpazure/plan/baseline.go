@@ -36,7 +36,8 @@ func (w *world) assume(ctx context.Context, base []entry) error {
 	server := admission.New(w.Kinds)
 	for _, e := range slices.Backward(base) {
 		s := before.byKey[e.key]
-		if s == nil || w.assumed[e.key] != nil || s.Action == Create {
+		// A create with no ID proves no absence: only the cluster knows a name that Azure or Crossplane has chosen.
+		if s == nil || w.assumed[e.key] != nil || (s.Action == Create && s.ID != "") {
 			continue
 		}
 		if s.kind == nil || s.settled.Unstructured == nil {
