@@ -148,7 +148,7 @@ func (v *view) ask(ctx context.Context, s *subject, connection *azure.Connection
 		s.Action, s.ID, s.Message = Update, a.ID, "it is given a new password"
 		return
 	}
-	s.conclude(a, err, hidden == nil)
+	s.conclude(a, err, v.hiddenValues == nil)
 	if refusals.Any() && a.Presence != locate.Missing && s.Action != Delete && s.Action != Block {
 		s.doubtUnlisted(a.Changes)
 	}

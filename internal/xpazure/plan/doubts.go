@@ -12,6 +12,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile/diff"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
@@ -61,8 +62,18 @@ func (v *view) hideSecrets(s *subject, o managed.Object, secrets kind.SecretRead
 	}
 	ignored := diff.Entries(o.GetAnnotations()[managed.IgnoreChanges])
 	already, _ := diff.ParseElsewhere(s.kind, strings.Join(ignored, ","))
+	asFound, _ := diff.ParseElsewhere(s.kind, o.GetAnnotations()[managed.AsFound])
+	remembered, _, _ := record.Of(o)
 	for f := range s.kind.Fields.All() {
-		if v.hiddenValues == nil || !f.FromSecret() || already.Has(f) {
+		if v.hiddenValues == nil || !f.FromSecret() {
+			continue
+		}
+		argument := f
+		if s.kind.IsTwin(f) {
+			argument = s.kind.Fields.Find(f.Former.Successor)
+		}
+		// Whatever an imported object's first value is, it is not sent.
+		if first := remembered.Secrets[argument.Path]+remembered.Unsent[argument.Path] == ""; already.Has(argument) || (first && asFound.Has(argument)) {
 			continue
 		}
 		given := textAt(after, f)
