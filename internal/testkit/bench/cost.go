@@ -69,7 +69,7 @@ func (r *rig) cost(ctx context.Context) (c cost, err error) {
 	}
 	profiles.heap(ctx, "idle")
 
-	profiles.cpu(ctx, "converge", r.Poll)
+	profiles.cpu(ctx, "converge", r.creationProfile())
 	if c.creation, err = r.creation(ctx, p); err != nil {
 		return c, err
 	}

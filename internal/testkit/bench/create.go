@@ -121,7 +121,7 @@ func createTable(ctx context.Context, o Options) (table, error) {
 		if err != nil {
 			return c, err
 		}
-		profiles.cpu(ctx, "converge", r.Poll)
+		profiles.cpu(ctx, "converge", r.creationProfile())
 		if c, err = r.creation(ctx, p); err != nil {
 			return c, err
 		}

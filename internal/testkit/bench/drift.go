@@ -17,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/providerazure/provider-azure/internal/controller/shards"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
@@ -152,8 +151,6 @@ func (r *rig) adoptTagged(ctx context.Context) error {
 	err = r.create(ctx, r.Accounts, func(i int) *unstructured.Unstructured {
 		u := newManaged(accountKind, i)
 		meta.SetExternalName(u, u.GetName())
-		// Ten replicas that label all objects at once are no part of this measurement.
-		u.SetLabels(map[string]string{shards.Label: shards.Of(r.driftAccountID(i)).String()})
 		values.Set(u.Object, "spec.forProvider.resourceGroupName", driftGroup(i))
 		values.Set(u.Object, "spec.forProvider.tags.team", "ours")
 		return u

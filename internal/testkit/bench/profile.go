@@ -66,3 +66,8 @@ func (p *profiler) save(ctx context.Context, name, endpoint string) {
 }
 
 func (p *profiler) wait() error { return p.saving.Wait() }
+
+// creationProfile is a length that outlasts the creation of the accounts.
+func (r *rig) creationProfile() time.Duration {
+	return 10*time.Second + time.Duration(r.Accounts)*30*time.Millisecond
+}

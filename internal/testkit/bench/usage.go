@@ -89,3 +89,15 @@ func loadAverage() string {
 	lastMinute, _, _ := strings.Cut(string(text), " ")
 	return lastMinute
 }
+
+// duringEach is during for several processes, by their IDs.
+func duringEach(used map[int]*usage, work func() error) error {
+	for pid, u := range used {
+		inner := work
+		work = func() (err error) {
+			*u, err = during(pid, inner)
+			return err
+		}
+	}
+	return work()
+}
