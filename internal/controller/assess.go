@@ -3,7 +3,6 @@ package controller
 import (
 	"context"
 	"errors"
-	"reflect"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -48,7 +47,7 @@ func (p *pass) assess(ctx context.Context) (a *reconcile.Assessment, err error) 
 	} else {
 		ctx = budget.WithPriority(ctx, m.readPriority())
 		m.locked(func() { m.cancelRead = cancel })
-		if p.polls.Wait(ctx) != nil {
+		if p.pacePoll(ctx) != nil {
 			return nil, errInterrupted
 		}
 		defer func(due time.Time) { p.Metrics.Polled(p.key.gvk(), time.Since(due)) }(m.due)
@@ -164,7 +163,7 @@ func (r *reconciler) connectionFor(ctx context.Context, o managed.Object) (drive
 
 func (p *pass) stillHolds(last *quiet, connection driver.Connection) bool {
 	return last.version == p.stored.GetResourceVersion() && last.edition == p.edition && last.ambient.Equal(connection.Ambient()) && time.Since(last.at) < p.Sync &&
-		p.resolution.Kept == nil && p.resolution.Changed == nil && reflect.DeepEqual(p.object.Object["spec"], p.stored.Object["spec"])
+		p.resolution.Kept == nil && p.resolution.Changed == nil && !p.differs("spec")
 }
 
 func (r *reconciler) timeCall(operation string) (stop func()) {

@@ -22,9 +22,15 @@ type claims struct {
 
 // A contest is the objects that want one resource.
 type contest struct {
-	claims map[key]ownership.Claim
+	// entries mostly has one, for which a map would take eight times the memory.
+	entries []entry
 	// waiting are those that gave way to another, and the parents that did.
 	waiting []key
+}
+
+type entry struct {
+	key   key
+	claim ownership.Claim
 }
 
 // set replaces an object's claim. An empty one withdraws it.
@@ -44,9 +50,9 @@ func (c *claims) enter(k key, held, gained ownership.Claim) (rival ownership.Cla
 		woken = c.replace(k, gained)
 	} else if in := c.byResource[held.Resource]; !slices.Contains(in.waiting, k) {
 		in.waiting = append(in.waiting, k)
-		for other, claim := range in.claims {
-			if claim == rival && rival.Deleted {
-				woken = append(woken, other) // It may be waiting for a successor.
+		for _, other := range in.entries {
+			if other.claim == rival && rival.Deleted {
+				woken = append(woken, other.key) // It may be waiting for a successor.
 			}
 		}
 	}
@@ -92,10 +98,12 @@ func (c *claims) rivals(k key, resource string) []key {
 }
 
 func (c *claims) others(k key, resource string) map[key]ownership.Claim {
-	if c.byResource[resource] == nil {
-		return nil
+	others := map[key]ownership.Claim{}
+	if in := c.byResource[resource]; in != nil {
+		for _, e := range in.entries {
+			others[e.key] = e.claim
+		}
 	}
-	others := maps.Clone(c.byResource[resource].claims)
 	delete(others, k)
 	return others
 }
@@ -104,12 +112,12 @@ func (c *claims) others(k key, resource string) map[key]ownership.Claim {
 func (c *claims) replace(k key, claim ownership.Claim) (woken []key) {
 	if resource, had := c.byObject[k]; had {
 		in := c.byResource[resource]
-		if in.claims[k] == claim {
+		if slices.Contains(in.entries, entry{k, claim}) {
 			return nil
 		}
 		woken, in.waiting = slices.DeleteFunc(in.waiting, func(other key) bool { return other == k }), nil
 		delete(c.byObject, k)
-		if delete(in.claims, k); len(in.claims) == 0 {
+		if in.entries = slices.DeleteFunc(in.entries, func(e entry) bool { return e.key == k }); len(in.entries) == 0 {
 			delete(c.byResource, resource)
 		}
 	}
@@ -120,9 +128,10 @@ func (c *claims) replace(k key, claim ownership.Claim) (woken []key) {
 		c.byObject, c.byResource = map[key]string{}, map[string]*contest{}
 	}
 	if c.byResource[claim.Resource] == nil {
-		c.byResource[claim.Resource] = &contest{claims: map[key]ownership.Claim{}}
+		c.byResource[claim.Resource] = &contest{}
 	}
-	c.byObject[k], c.byResource[claim.Resource].claims[k] = claim.Resource, claim
+	in := c.byResource[claim.Resource]
+	c.byObject[k], in.entries = claim.Resource, append(in.entries, entry{k, claim})
 	return woken
 }
 

@@ -121,6 +121,7 @@ type reconciler struct {
 	directory *directory
 	usages    *providerconfig.Tracker
 	polls     *rate.Limiter
+	yielding  *rate.Limiter
 	queue     workqueue.TypedRateLimitingInterface[key]
 	gate      gate
 	memories  memories
@@ -179,7 +180,7 @@ func Setup(mgr manager.Manager, o Options) error {
 func newReconciler(cache client.Reader, live client.Client, served discovery.ServerResourcesInterface, o Options) *reconciler {
 	r := &reconciler{
 		Options: o, cache: cache, live: live, directory: &directory{served: served}, usages: providerconfig.NewTracker(live),
-		polls:   rate.NewLimiter(rate.Limit(o.PollRate), o.PollRate),
+		polls: rate.NewLimiter(rate.Limit(o.PollRate), o.PollRate), yielding: rate.NewLimiter(yieldingRate, 1),
 		retries: workqueue.NewTypedItemExponentialFailureRateLimiter[key](firstRetry, lastRetry), targets: references.NewRecent(o.Poll / 2),
 	}
 	r.unsettled = census{reader: live, keeper: r.isUnsettled}
@@ -237,6 +238,7 @@ func (r *reconciler) Reconcile(ctx context.Context, k key) (ctrl.Result, error) 
 	}
 	p.memory.beginReading()
 	go func() {
+		headroom.GrowStack()
 		crash.Blame(p.object, readWork)
 		next := p.end(ctx, p.proceed(ctx))
 		if postponed := p.memory.endReading(); postponed {

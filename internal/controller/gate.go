@@ -87,6 +87,14 @@ func (g *gate) enter(k key, l lane, first bool) bool {
 	return t.admitted
 }
 
+// isCrowded reports whether a configuration's changes have all their slots.
+func (g *gate) isCrowded(config configuration.Ref) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	changes := g.lines[lane{config: config}]
+	return changes != nil && changes.admitted == changeSlots
+}
+
 // leave gives up an object's slot or place in line, if it has one.
 func (g *gate) leave(k key) {
 	g.mu.Lock()

@@ -16,6 +16,8 @@ const (
 	slotPatience = 5 * time.Second
 	// sayPatience is how long an object waits before it says so.
 	sayPatience = 20 * time.Second
+	// yieldingRate is the most polls that begin in a second while they give way.
+	yieldingRate = 10
 )
 
 // isUnreported reports whether the object's conditions say nothing of its present spec.
@@ -35,6 +37,17 @@ func (p *pass) enterGate(ctx context.Context) (bool, error) {
 		return false, p.showDelay(ctx, "It is in line behind other objects of its ProviderConfig")
 	}
 	return !p.queued, nil
+}
+
+// pacePoll returns when a poll may begin. A routine one gives way to changes that wait in line. The
+// request budget puts those first too, but knows nothing of a busy CPU or API server.
+func (p *pass) pacePoll(ctx context.Context) error {
+	if !p.memory.hinting.urgent && p.gate.isCrowded(p.object.Config()) {
+		if err := p.yielding.Wait(ctx); err != nil {
+			return err
+		}
+	}
+	return p.polls.Wait(ctx)
 }
 
 // patiently runs a read that leaves the stored object alone, and reports whether the

@@ -2,13 +2,17 @@ package controller
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
 	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
 // hanging leaves the reads of objects whose names start with "slow" unanswered, while it is true.
@@ -92,5 +96,36 @@ func TestAnEditWaitsBehindNoPoll(t *testing.T) {
 				r.Errorf("the edit of %s waits behind polls: got %q", name, calls)
 			}
 		}
+	})
+}
+
+func TestPollsGiveWayToChangesThatWaitInLine(t *testing.T) {
+	var stuck atomic.Bool
+	inRig(t, hanging(&stuck), func(r *rig) {
+		const each, seconds = 3 * yieldingRate, 3
+		for i := range each {
+			for _, config := range []string{"default", "another"} {
+				name := config + strconv.Itoa(i)
+				r.add(name, config)
+				o := r.get(name)
+				meta.AddAnnotations(o, map[string]string{meta.AnnotationKeyPollInterval: "1s"})
+				r.change(name, "metadata.annotations", values.Get(o.Object, "metadata.annotations"), 0)
+			}
+		}
+		polls := func() string {
+			r.during(time.Second)
+			calls := r.during(seconds * time.Second)
+			return fmt.Sprint(strings.Count(calls, " default"), " and ", strings.Count(calls, " another"))
+		}
+		all := fmt.Sprint(each*seconds, " and ", each*seconds)
+		r.expect("before", polls(), all)
+		stuck.Store(true)
+		for i := range 2 * changeSlots {
+			r.add("slow"+strconv.Itoa(i), "default")
+		}
+		r.expect("meanwhile", polls(), fmt.Sprint(yieldingRate*seconds, " and ", each*seconds))
+		stuck.Store(false)
+		r.during(2 * time.Second)
+		r.expect("after", polls(), all)
 	})
 }

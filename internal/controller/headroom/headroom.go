@@ -16,6 +16,8 @@ const (
 	// usual and most are values of GOGC. A burst may leave up to room bytes of garbage, or what usual allows.
 	usual, most = 100, 300
 	room        = 128 << 20
+	// step keeps the setting from changing with every cycle.
+	step = 10
 	// A burst begins once the operations are burst ahead of one a second, and ends after calm without that.
 	burst = 10
 	calm  = 5 * time.Second
@@ -52,7 +54,7 @@ func (g *Governor) Operating() {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.change(min(max(int(room/max(g.live(), 1))*usual, usual), most))
+	g.change(max(int(min(100*room/max(g.live(), 1), most))/step*step, usual))
 	if g.ending == nil {
 		g.ending = time.AfterFunc(calm, g.end)
 	}
