@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 )
 
@@ -73,8 +74,9 @@ func (t *Tracker) record(ctx context.Context, obj *unstructured.Unstructured, re
 		}
 		return usage
 	}
-	// An object that no provider has written to will hardly have one.
-	if (managed.Object{Unstructured: obj}).GetCondition(xpv2.TypeSynced).Reason == "" && len(obj.GetFinalizers()) == 0 {
+	// An object that has at most waited in line will hardly have one.
+	synced := managed.Object{Unstructured: obj}.GetCondition(xpv2.TypeSynced)
+	if synced.Status == corev1.ConditionUnknown && !failure.Reason(synced.Reason).Waits() && len(obj.GetFinalizers()) == 0 {
 		if err := t.kube.Create(ctx, fill(usageOf(obj, ref))); !apierrors.IsAlreadyExists(err) {
 			return err
 		}

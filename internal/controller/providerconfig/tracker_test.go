@@ -4,6 +4,8 @@ import (
 	"context"
 	"testing"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -34,6 +36,13 @@ func TestANewObjectsUseIsRecordedWithoutALook(t *testing.T) {
 	ref := managed.Object{Unstructured: o}.Config()
 	if err := NewTracker(kube).Track(t.Context(), o, ref); err != nil || looks != 0 {
 		t.Fatalf("the first record took %d looks, and ended with %v", looks, err)
+	}
+
+	waited := managed.Object{Unstructured: o.DeepCopy()}
+	waited.SetUID("waited")
+	waited.SetConditions(xpv2.Condition{Type: xpv2.TypeSynced, Status: corev1.ConditionUnknown, Reason: "InProgress"})
+	if err := NewTracker(kube).Track(t.Context(), waited.Unstructured, ref); err != nil || looks != 0 {
+		t.Fatalf("that of an object that has waited in line took %d looks, and ended with %v", looks, err)
 	}
 
 	// Another process finds that record, for a configuration that the object has left.
