@@ -90,7 +90,7 @@ func (r *Replica) Run(ctx context.Context, work func(context.Context) error) err
 			if stopWork(); !r.Fence.IsOpen() {
 				r.Fence.Close() // Work that waits at the fence could not end.
 			}
-			next.Stop()
+			next.Reset(drainPeriod) // It may yet lapse.
 			continue
 		}
 		pause, lost := r.try(lasting)

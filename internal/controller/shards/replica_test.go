@@ -68,6 +68,19 @@ var scenes = map[string]func(scene){
 		}
 		s.after(LeaseDuration-FenceLimit+moment, "the Lease has expired", Count)
 	},
+	"a Lease that lapses during the stop holds up no work": func(s scene) {
+		s.first.lastWords = func() {
+			time.Sleep(2 * time.Second)
+			_ = s.first.Fence.Check() // It only has to return.
+		}
+		s.first.cut.Store(true)
+		s.after(FenceLimit-time.Second, "it may still work", Count)
+		s.first.stop()
+		if s.after(moment, "it has lapsed"); s.first.runs() {
+			s.Error("its work waits at the fence")
+			s.first.Fence.Close()
+		}
+	},
 	"a successor waits out the Lease": func(s scene) {
 		s.first.cut.Store(true)
 		s.start()

@@ -39,6 +39,8 @@ type process struct {
 	// cut loses its requests, and deaf the replies to its writes.
 	cut, deaf atomic.Bool
 	stop      func()
+	// lastWords, if set before it is stopped, is the end of its work.
+	lastWords func()
 	// err may be read once ended is closed.
 	ended chan struct{}
 	err   error
@@ -98,7 +100,9 @@ func (c *cluster) start(adjust ...func(*Replica)) *process {
 	go func() {
 		defer close(p.ended)
 		p.err = p.Run(ctx, func(ctx context.Context) error {
-			<-ctx.Done()
+			if <-ctx.Done(); p.lastWords != nil {
+				p.lastWords()
+			}
 			return nil
 		})
 	}()
