@@ -16,6 +16,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/controller/hints"
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile/access"
 )
@@ -109,15 +110,19 @@ func (m *memory) readPriority() budget.Priority {
 	return budget.Poll
 }
 
-// follow tells the watcher how a pass has left its object. One that fails is left to its
-// retries and polls, so one that its configuration refuses has nothing listed.
+// follow tells the watcher how a pass has left its object. One that fails for a cause of its own is left
+// to its retries and polls, so one that its configuration refuses has nothing listed.
 func (p *pass) follow(ctx context.Context) {
 	m, h := p.memory, &p.memory.hinting
 	if p.hints == nil || p.queued {
 		return
 	}
-	h.urgent = false
 	synced := p.stored.GetCondition(xpv2.TypeSynced)
+	// A pause fails every poll that comes due, and hints matter most in the long line that follows it.
+	if failure.Reason(synced.Reason) == failure.Throttled && !m.changing {
+		return
+	}
+	h.urgent = false
 	switch {
 	case synced.Status == corev1.ConditionFalse || meta.WasDeleted(p.stored) || p.longestPoll() < 2*p.HintInterval:
 		p.hints.Leave(&h.follower)

@@ -16,6 +16,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/driver/fake"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile"
 )
@@ -115,16 +116,46 @@ func TestHintsBeginBeforeTheFirstPollAfterARestart(t *testing.T) {
 	})
 }
 
+// blockPolls has others keep all slots, as polls do that wait for the request budget.
+func (r *rig) blockPolls() {
+	for i := range 2 * pollSlots {
+		r.controller.gate.enter(r.key(fmt.Sprint("poll", i)), lane{config: r.get("a").Config(), polls: true}, false)
+	}
+}
+
 func TestAHintPassesThePollsInLine(t *testing.T) {
 	inRig(t, nil, func(r *rig) {
 		s := r.withHints(testHints, 0)
-		// These keep their slots, as polls do that wait for the request budget.
-		for i := range 2 * pollSlots {
-			r.controller.gate.enter(r.key(fmt.Sprint("poll", i)), lane{config: r.get("a").Config(), polls: true}, false)
-		}
+		r.blockPolls()
 		s.drift("a")
 		r.expect("the calls", r.during(testHints), repairOfA)
 	})
+}
+
+func TestThrottlingCostsNoHint(t *testing.T) {
+	for name, driftsFirst := range map[string]bool{"a hinted poll is throttled": true, "a regular one is, before the change": false} {
+		t.Run(name, func(t *testing.T) {
+			var throttled atomic.Bool
+			inRig(t, func(context.Context, string, func(driver.Progress)) error {
+				if throttled.Load() {
+					return failure.New(failure.Throttled, "429")
+				}
+				return nil
+			}, func(r *rig) {
+				s := r.withHints(testHints, 0)
+				if throttled.Store(true); driftsFirst {
+					s.drift("a")
+				}
+				r.during(testPoll + time.Second)
+				r.expect("meanwhile", r.synced("a"), string(failure.Throttled))
+				r.blockPolls()
+				if throttled.Store(false); !driftsFirst {
+					s.drift("a")
+				}
+				r.expect("afterwards", r.during(lastRetry), "read a, update a, read a")
+			})
+		})
+	}
 }
 
 func TestACoveredPollFallsBack(t *testing.T) {

@@ -229,8 +229,8 @@ func (r *rig) awaitPolling(ctx context.Context, v driftVariant, replicas []*sand
 	case err != nil:
 		return fmt.Errorf("the providers have not seen all objects: %w", err)
 	case v.limited:
-		// By then the polls have used up what was left of the limit, and are stretched.
-		return sleep(ctx, storageWindow/2)
+		// By then the polls have used up the limit, and the pause that teaches it is over.
+		return sleep(ctx, storageWindow)
 	case v.told || r.subject != Subject{}:
 		return nil
 	}
