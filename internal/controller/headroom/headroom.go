@@ -15,7 +15,7 @@ import (
 const (
 	// usual and most are values of GOGC. A burst may leave up to room bytes of garbage, or what usual allows.
 	usual, most = 100, 300
-	room        = 128 << 20
+	room        = 160 << 20
 	// step keeps the setting from changing with every cycle.
 	step = 10
 	// A burst begins once the operations are burst ahead of one a second, and ends after calm without that.

@@ -17,7 +17,7 @@ func TestOnlyABurstGetsRoom(t *testing.T) {
 	}{
 		"a trickle":                     {2 * time.Second, []uint64{10}, ""},
 		"a burst":                       {time.Millisecond, []uint64{10}, "300 100 released"},
-		"a burst with a growing heap":   {time.Millisecond, []uint64{10, 40, 60, 100, 102}, "300 210 120 100 released"},
+		"a burst with a growing heap":   {time.Millisecond, []uint64{10, 50, 70, 125, 127}, "300 220 120 100 released"},
 		"a burst with a heap past room": {time.Millisecond, []uint64{200}, ""},
 	} {
 		synctest.Test(t, func(t *testing.T) {
